@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(Warpslot VERSION 0.1.0 LANGUAGES CXX)
+
+option(WARPSLOT_GUI "Build the window, which needs Qt 6" ON)
+option(WARPSLOT_TESTS "Build the tests" OFF)
+option(WARPSLOT_BENCHMARKS "Build the benchmarks" OFF)
+option(WARPSLOT_FUZZERS "Build the libFuzzer targets, which need clang" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(NOT MSVC)
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+  # Only the engine and the readers are worth the build time of full optimisation; core asks for it.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+endif()
+
+# Every source file of a folder belongs to its target.
+function(warpslot_sources variable)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE sources)
+  list(TRANSFORM ARGN APPEND "/*.h" OUTPUT_VARIABLE headers)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${sources} ${headers})
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+add_subdirectory(core)
+if(WARPSLOT_GUI)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg Concurrent)
+  add_subdirectory(views)
+endif()
+add_subdirectory(app)
+enable_testing()
+add_subdirectory(tests)

@@ -1,0 +1,79 @@
+#include "app/cli/commands.h"
+#include "app/cli/json_output.h"
+#include "core/base/resources.h"
+#include "core/base/text.h"
+
+namespace warpslot {
+namespace {
+
+Json toJson(const Architecture& arch) {
+  Json pipes = Json::array();
+  for (const Pipe& pipe : arch.pipes) {
+    pipes.push_back({{"id", pipe.id},
+                     {"label", pipe.label},
+                     {"lanes", pipe.lanes},
+                     {"interval", pipe.interval},
+                     {"shared", pipe.shared},
+                     {"standing", nameOf(pipe.basis.standing)},
+                     {"basis", describe(pipe.basis)}});
+  }
+  Json products = Json::array();
+  for (const Product& product : arch.products) {
+    products.push_back({{"name", product.name},
+                        {"sms", product.sms},
+                        {"megahertz", product.megahertz},
+                        {"advertised_cores", product.advertisedCores},
+                        {"math_lanes", arch.mathLanes() * product.sms}});
+  }
+  return {{"id", arch.id},
+          {"name", arch.name},
+          {"family", arch.family},
+          {"targets", arch.targets},
+          {"partitions", arch.scheduling.partitions},
+          {"max_warps", arch.limits.warps},
+          {"fp32_lanes", arch.lanesFor("fp32")},
+          {"int32_lanes", arch.lanesFor("int_logic")},
+          {"math_lanes", arch.mathLanes()},
+          {"checked_on_hardware", arch.checkedOnHardware},
+          {"pipes", pipes},
+          {"products", products}};
+}
+
+void printTable() {
+  constexpr std::string_view row = "{:<9}{:<18}{:<8}{:>5}{:>7}{:>7}{:>7}  {}\n";
+  fmt::print("{:>59}\n", "lanes in an SM       ");
+  fmt::print(row, "id", "name", "target", "FP32", "INT32", "in all", "warps", "products");
+  for (const auto& arch : builtInArchitectures()) {
+    std::vector<std::string> products;
+    for (const Product& product : arch->products) products.push_back(product.name);
+    fmt::print(row, arch->id, arch->name, arch->targets.empty() ? "" : arch->targets.front(), arch->lanesFor("fp32"),
+               arch->lanesFor("int_logic"), arch->mathLanes(), arch->limits.warps, fmt::join(products, ", "));
+  }
+}
+
+}  // namespace
+
+void addArchsCommand(Command& program) {
+  struct Options {
+    bool json = false;
+    std::optional<std::string> show;
+  };
+  const auto options = std::make_shared<Options>();
+  Command command = program.subcommand("archs", "List the architectures and their products");
+  command.flag("--json", "Print JSON", options->json);
+  command.option("--show", "ARCH", "Print this architecture's file, as a start for your own", options->show);
+  command.action([options] {
+    if (options->show) {
+      fmt::print("{}", resourceText(fmt::format("architectures/{}.toml", findChip(*options->show).arch->id)));
+    } else if (options->json) {
+      Json list = Json::array();
+      for (const auto& arch : builtInArchitectures()) list.push_back(toJson(*arch));
+      printJson(list);
+    } else {
+      printTable();
+    }
+    return 0;
+  });
+}
+
+}  // namespace warpslot

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/options/command.h"
+
+namespace warpslot {
+
+void addArchsCommand(Command& program);
+void addKernelsCommand(Command& program);
+void addSimulateCommand(Command& program);
+void addSweepCommand(Command& program);
+
+}  // namespace warpslot

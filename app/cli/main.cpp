@@ -1,0 +1,11 @@
+#include "app/cli/commands.h"
+
+int main(int argc, char** argv) {
+  using namespace warpslot;
+  Command program("warpslot-cli", "Shows how an NVIDIA SM issues instructions.");
+  addArchsCommand(program);
+  addKernelsCommand(program);
+  addSimulateCommand(program);
+  addSweepCommand(program);
+  return program.run(argc, argv);
+}

@@ -1,0 +1,102 @@
+#include "app/cli/commands.h"
+#include "app/cli/json_output.h"
+#include "app/options/workload_options.h"
+#include "core/base/text.h"
+#include "core/trace/text_timeline.h"
+
+namespace warpslot {
+namespace {
+
+constexpr Cycle kTimelineCycles = 80;
+constexpr std::int64_t kMaxSimulatedInstructions = 2'000'000'000;
+
+/// The length of the exact run that the scenario asks for, if it asks for one.
+std::optional<Cycle> exactCycles(const Scenario& scenario, const Outcome& outcome) {
+  if (scenario.iterations == 0) return std::nullopt;
+  const std::int64_t perIteration = std::int64_t{outcome.summary.instructions} * outcome.program->warps;
+  if (perIteration * scenario.iterations > kMaxSimulatedInstructions) {
+    refuse("the limit is {} warp instructions in a run, which is {} of this workload",
+           grouped(kMaxSimulatedInstructions), counted(kMaxSimulatedInstructions / perIteration, "iteration"));
+  }
+  return run(outcome.chip, *outcome.program, scenario.policy, scenario.iterations).cycles;
+}
+
+void printShares(std::string_view heading, const Json& shares) {
+  std::vector<std::string> parts;
+  for (const auto& [name, share] : shares.items()) {
+    if (share.get<double>() >= 0.005) parts.push_back(fmt::format("{} {}", name, percent(share)));
+  }
+  fmt::print("{:<22}{}\n", heading, fmt::join(parts, ", "));
+}
+
+void printText(const Scenario& scenario, const Outcome& outcome) {
+  const std::optional<Cycle> cycles = exactCycles(scenario, outcome);
+  const Summary& summary = outcome.summary;
+  const Json json = toJson(outcome);
+  fmt::print("{}: {}\n{}\n\n", outcome.chip.title(), describeWorkload(scenario), describeSettings(scenario));
+  fmt::print("{:<22}{} for all warps, {} each\n", "Cycles per iteration", decimal(summary.cyclesPerIteration),
+             counted(summary.instructions, "instruction"));
+  if (cycles) fmt::print("{:<22}{} for {}\n", "Cycles", grouped(*cycles), counted(scenario.iterations, "iteration"));
+  fmt::print("{:<22}{} warp instructions a cycle, in {} of the issue slots\n", "IPC of the SM", decimal(summary.ipc, 2),
+             percent(summary.issueBusy()));
+  if (summary.laneEfficiency < 1) fmt::print("{:<22}{}\n", "Active lanes", percent(summary.laneEfficiency));
+  printShares("Pipes busy", json["pipes"]);
+  printShares("Warp time", json["warp_states"]);
+  const Trace trace =
+      record(outcome.chip, outcome.program, scenario.policy, iterationsToDraw(scenario, outcome), kTimelineCycles);
+  fmt::print("{}\n\nPartition 0, a character a cycle:\n{}\n{}", outcome.bottleneck.sentence,
+             textTimeline(trace, 0, kTimelineCycles), textTimelineKey(trace, kTimelineCycles));
+  std::fflush(stdout);
+  for (const std::string& warning : outcome.program->warnings) fmt::print(stderr, "note: {}\n", warning);
+}
+
+void printTexts(const Scenario& scenario, const std::vector<Outcome>& outcomes) {
+  for (const Outcome& outcome : outcomes) {
+    if (&outcome != &outcomes.front()) fmt::print("\n");
+    printText(scenario, outcome);
+  }
+  for (std::size_t i = 1; i < outcomes.size(); ++i) {
+    const SpeedUp gain = speedUp(outcomes.front(), outcomes[i]);
+    fmt::print("\n{} over {}: {:.2f}× per SM and cycle; {:.2f}× for the whole {} over the {}.\n",
+               outcomes.front().chip.arch->name, outcomes[i].chip.arch->name, gain.perSmAndCycle, gain.perProduct,
+               outcomes.front().chip.product.name, outcomes[i].chip.product.name);
+  }
+}
+
+Json toJson(const Scenario& scenario, const std::vector<Outcome>& outcomes) {
+  Json result;
+  for (const Outcome& outcome : outcomes) {
+    Json json = toJson(outcome);
+    if (const auto cycles = exactCycles(scenario, outcome)) json["cycles"] = *cycles;
+    if (result.is_null()) {
+      result = std::move(json);
+      continue;
+    }
+    const SpeedUp gain = speedUp(outcomes.front(), outcome);
+    json["speed_up"] = {{"per_sm_and_cycle", gain.perSmAndCycle}, {"per_product", gain.perProduct}};
+    result["compared_with"].push_back(std::move(json));
+  }
+  return result;
+}
+
+}  // namespace
+
+void addSimulateCommand(Command& program) {
+  struct Options {
+    WorkloadOptions workload;
+    bool json = false;
+  };
+  const auto options = std::make_shared<Options>();
+  Command command = program.subcommand("simulate", "Run a workload and say what limits it");
+  options->workload.addTo(command);
+  command.flag("--json", "Print JSON", options->json);
+  command.action([options] {
+    const Scenario scenario = options->workload.requiredScenario();
+    std::vector<Outcome> outcomes;
+    for (const Chip& chip : chipsOf(scenario)) outcomes.push_back(evaluate(scenario, chip));
+    options->json ? printJson(toJson(scenario, outcomes)) : printTexts(scenario, outcomes);
+    return 0;
+  });
+}
+
+}  // namespace warpslot

@@ -1,0 +1,98 @@
+#include "app/options/command.h"
+
+#include <CLI/CLI.hpp>
+#include <cstring>
+#include <map>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace warpslot {
+
+struct Command::Root {
+  Root(const std::string& name, const std::string& about) : app(about, name) {}
+
+  CLI::App app;
+  std::map<const CLI::App*, std::function<int()>> actions;
+};
+
+namespace {
+
+std::vector<std::string> subcommandNames(const CLI::App& app) {
+  std::vector<std::string> names;
+  for (const CLI::App* subcommand : app.get_subcommands({})) names.push_back(subcommand->get_name());
+  return names;
+}
+
+[[noreturn]] void refuseExtra(const CLI::App& app, const std::string& word) {
+  if (word.starts_with('-')) {
+    std::vector<std::string> names;
+    for (const CLI::Option* option : app.get_options()) {
+      for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+    }
+    throw InputError(unknownName("option", word.substr(0, word.find('=')), names));
+  }
+  if (const auto commands = subcommandNames(app); !commands.empty())
+    throw InputError(unknownName("command", word, commands));
+  refuse("unexpected argument '{}'; put a value that has spaces in quotes", excerpt(word));
+}
+
+}  // namespace
+
+Command::Command(const std::string& name, const std::string& about)
+    : root_(std::make_shared<Root>(name, about)), app_(&root_->app) {
+  app_->set_version_flag("--version", name + " " WARPSLOT_VERSION);
+  app_->allow_extras();  // so that they can be refused with a suggestion
+  app_->require_subcommand(0, 1);
+}
+
+Command Command::subcommand(const std::string& name, const std::string& about) {
+  return {root_, app_->add_subcommand(name, about)};
+}
+
+void Command::option(const std::string& names, const std::string& valueName, const std::string& about,
+                     std::optional<std::string>& value) {
+  app_->add_option_function<std::string>(
+          names, [&value](const std::string& given) { value = given; }, about)
+      ->type_name(valueName);
+}
+
+void Command::repeatedOption(const std::string& names, const std::string& valueName, const std::string& about,
+                             std::vector<std::string>& values) {
+  app_->add_option(names, values, about)->type_name(valueName)->allow_extra_args(false);
+}
+
+void Command::flag(const std::string& names, const std::string& about, bool& value) {
+  app_->add_flag(names, value, about);
+}
+
+void Command::action(std::function<int()> run) {
+  root_->actions[app_] = std::move(run);
+}
+
+int Command::run(int argc, const char* const* argv) {
+  const auto complain = [this](const char* message) {
+    fmt::print(stderr, "{}: {}\n", app_->get_name(), message);
+    return kExitBadInput;
+  };
+  try {
+    app_->parse(argc, argv);
+    const CLI::App* given = app_->get_subcommands().empty() ? app_ : app_->get_subcommands().front();
+    for (const CLI::App* app : {given, static_cast<const CLI::App*>(app_)}) {
+      if (const auto extras = app->remaining(); !extras.empty()) refuseExtra(*app, extras.front());
+    }
+    if (!root_->actions.contains(given))
+      refuse("give a command: {}. --help says more", listed(subcommandNames(*app_), "or"));
+    const int status = root_->actions[given]();
+    if (std::fflush(stdout) != 0) refuse("cannot write the output: {}", std::strerror(errno));
+    return status;
+  } catch (const CLI::Success& request) {
+    return app_->exit(request);
+  } catch (const std::bad_alloc&) {
+    return complain("not enough memory for this input");
+  } catch (const std::runtime_error& error) {  // ours, the parser's, or the system's
+    return complain(error.what());
+  }
+}
+
+}  // namespace warpslot

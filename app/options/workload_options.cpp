@@ -1,0 +1,101 @@
+#include "app/options/workload_options.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/sass/listing.h"
+#include "core/scenario/parameters.h"
+#include "core/scenario/scenario_file.h"
+
+namespace warpslot {
+
+void WorkloadOptions::addTo(Command& command) {
+  command.option("--scenario", "FILE", "A saved scenario; other flags change it", scenarioFile);
+  command.option("--arch", "ARCH", "An architecture, product, target, family or architecture file", arch);
+  command.repeatedOption("--compare", "ARCH", "Another chip to run the workload on; up to two", compare);
+  command.option("--mix", "CLASS=N,...", "Operations per warp and iteration: " + listed(workClassIds()), mix);
+  command.option("--sass", "FILE", "A SASS listing, cubin or executable; - reads standard input", sass);
+  command.option("--target", "sm_NN", "Which target of a listing; by default that of --arch", target);
+  command.option("--kernel", "NAME", "A mangled name, a plain one, or a unique part of one", kernel);
+  command.option("--loop", "ADDRESS", "The address or label where the loop starts, or 'all'", loop);
+  command.repeatedOption("--flip", "ADDRESS", "Send this forward branch the other way", flip);
+  command.option("--policy", "NAME", "The scheduler's policy: " + listed(policyIds(), "or"), policy);
+  command.option("--iterations", "N", "Run exactly this many iterations, every cycle of them", iterations);
+  for (const Parameter& parameter : allParameters()) {
+    if (parameter.group == ParameterGroup::Mix || parameter.group == ParameterGroup::Derived) continue;
+    command.option("--" + parameter.id, "N", parameter.about, numbers[parameter.id]);
+  }
+}
+
+Scenario WorkloadOptions::scenario(Scenario start) const {
+  if (mix && sass) refuse("give --mix or --sass, not both");
+  Scenario scenario = scenarioFile ? openScenario(*scenarioFile) : std::move(start);
+  if (arch) scenario.chips = {ChipChoice::from(*arch)};
+  if (mix) {
+    scenario.source = Source::Mix;
+    scenario.mix = parseMix(*mix);
+  }
+  if (sass) {
+    loadListing(scenario);
+  } else if (kernel || target) {
+    refuse("--kernel and --target choose from a listing; give one with --sass");
+  }
+  if (scenario.source == Source::Mix && (loop || !flip.empty()))
+    refuse("--loop and --flip apply to a listing, not to a mix");
+  if (loop) scenario.path.loop = *loop;
+  if (!flip.empty()) scenario.path.flipped = flip;
+  chooseChips(scenario);
+  if (policy) scenario.policy = parsePolicy(*policy);
+  if (iterations) scenario.iterations = parseBounded(*iterations, "--iterations", 1, kMaxIterations);
+  setNumbers(scenario);
+  return scenario;
+}
+
+Scenario WorkloadOptions::requiredScenario() const {
+  if (!namesWorkload()) refuse("give a workload: --mix fp32=62,int32=38, --sass FILE or --scenario FILE");
+  return scenario();
+}
+
+void WorkloadOptions::chooseChips(Scenario& scenario) const {
+  if (compare.empty()) return;
+  if (compare.size() >= kMaxChips) refuse("up to {} chips can be compared: one --arch and two --compare", kMaxChips);
+  scenario.chips.resize(1);
+  for (const std::string& name : compare) scenario.chips.push_back(ChipChoice::from(name));
+}
+
+void WorkloadOptions::loadListing(Scenario& scenario) const {
+  const bool chipChosen = arch || scenarioFile;
+  std::vector<std::string> wanted;
+  if (target) wanted.push_back(plainTarget(*target));
+  if (chipChosen && !target) {
+    wanted = resolve(scenario.chips.front()).arch->targets;
+    if (arch && std::ranges::count(wanted, plainTarget(*arch)) > 0) wanted.insert(wanted.begin(), plainTarget(*arch));
+  }
+  const Listing listing = Listing::open(*sass, wanted);
+  if (target) chooseName("target", wanted.front(), listing.targets());
+  Kernel chosen = listing.choose(kernel.value_or(""), wanted);
+  if (!chipChosen && !chosen.target.empty()) {
+    if (!attempt([&] { findChip(chosen.target); })) {
+      refuse("no architecture is known for {}; choose the nearest with --arch", excerpt(chosen.target));
+    }
+    scenario.chips = {ChipChoice::from(chosen.target)};
+  }
+  scenario.source = Source::Listing;
+  scenario.listing = SassSource(std::move(chosen));
+  scenario.path = {};
+}
+
+void WorkloadOptions::setNumbers(Scenario& scenario) const {
+  const bool editable = std::ranges::any_of(chipsOf(scenario), [](const Chip& chip) { return chip.arch->editable; });
+  for (const Parameter& parameter : allParameters()) {
+    const auto given = numbers.find(parameter.id);
+    if (given == numbers.end() || !given->second) continue;
+    const std::string flag = "--" + parameter.id;
+    if (parameter.mixOnly && scenario.source != Source::Mix) refuse("{} applies to a mix, not to a listing", flag);
+    if (parameter.group == ParameterGroup::Machine && !editable)
+      refuse("{} edits the textbook machine; add --arch textbook", flag);
+    parameter.set(scenario, parseBounded(*given->second, flag, parameter.low, parameter.high));
+  }
+}
+
+}  // namespace warpslot

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/options/command.h"
+#include "core/scenario/scenario.h"
+
+namespace warpslot {
+
+/// The flags that describe a workload, the same for every command of both programs.
+struct WorkloadOptions {
+  void addTo(Command& command);
+
+  bool namesWorkload() const { return scenarioFile || mix || sass; }
+  /// The flags laid over the scenario file or, without one, over `start`.
+  Scenario scenario(Scenario start = {}) const;
+  /// Refuses when no workload is named.
+  Scenario requiredScenario() const;
+
+  std::optional<std::string> scenarioFile;
+  std::optional<std::string> arch;
+  std::vector<std::string> compare;
+  std::optional<std::string> mix;
+  std::optional<std::string> sass;
+  std::optional<std::string> target;
+  std::optional<std::string> kernel;
+  std::optional<std::string> loop;
+  std::vector<std::string> flip;
+  std::optional<std::string> policy;
+  std::optional<std::string> iterations;
+  std::map<std::string, std::optional<std::string>> numbers;  ///< by parameter
+
+ private:
+  void chooseChips(Scenario& scenario) const;
+  void loadListing(Scenario& scenario) const;
+  void setNumbers(Scenario& scenario) const;
+};
+
+}  // namespace warpslot

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/arch/basis.h"
+#include "core/arch/opcodes.h"
+
+namespace warpslot {
+
+inline constexpr int kWarpSize = 32;
+inline constexpr int kMaxWarps = 64;
+inline constexpr int kMaxPartitions = 8;
+inline constexpr int kMaxPipes = 24;
+
+/// How the diagram draws a pipe.
+enum class PipeRole { Math, Unit, Memory, Hidden };
+
+struct Pipe {
+  std::string id;
+  std::string label;
+  std::string about;
+  PipeRole role = PipeRole::Unit;
+  WorkClass colour = WorkClass::Control;
+  int lanes = 0;        ///< 0 for a unit that is not made of lanes
+  int interval = 1;     ///< cycles that one warp instruction holds it
+  bool shared = false;  ///< one for the whole SM, not one in each partition
+  int queue = 0;        ///< instructions of each partition that may wait in front; 0 for fixed latency
+  int feeds = -1;       ///< a shared pipe that memory instructions go on to, once for each pass
+  Basis basis;
+};
+
+/// How this chip runs one kind of instruction.
+struct Operation {
+  const Kind* kind = nullptr;
+  std::vector<int> pipes;  ///< the first free one is taken
+  bool together = false;   ///< all of them are taken at once
+  int interval = 0;        ///< 0: the pipe's own
+  int latency = 1;         ///< cycles until a dependent instruction may issue
+  Basis basis;
+};
+
+struct Scheduling {
+  int partitions = 4;
+  int issueWidth = 1;     ///< instructions of one warp that a scheduler may issue together
+  int issueInterval = 1;  ///< cycles from one issue to the next
+  Basis basis;
+};
+
+/// Costs that only real machine code meets.
+struct Timing {
+  int takenBranch = 0;       ///< cycles from a taken branch to the warp's next instruction
+  int pipeCrossing = 0;      ///< added when a fixed-latency result goes to another pipe
+  int predicateLatency = 0;  ///< from a compare to an instruction that it guards
+  int registerBanks = 0;     ///< 0: conflicts are not modelled
+  int readWindow = 3;        ///< cycles within which an instruction must read its registers
+  Basis basis;
+};
+
+struct Limits {
+  int warps = kMaxWarps;
+  int blocks = 32;
+  int registers = 65536;
+  int registersPerThread = 255;
+  int registerUnit = 256;
+  int registerShares = 4;
+  int sharedKilobytes = 64;
+  int sharedUnit = 256;
+  int sharedReserved = 0;
+  Basis basis;
+};
+
+/// Beyond L1, whose latency is that of the "global" operation.
+struct MemoryLevels {
+  int l2Latency = 200;
+  int dramLatency = 500;
+  int l2BytesPerCycle = 32;  ///< for one SM
+  int passLatency = 2;       ///< added by each further bank pass or cache line
+  Basis basis;
+};
+
+struct Product {
+  std::string name;
+  std::vector<std::string> aliases;
+  int sms = 1;
+  int advertisedCores = 0;
+  int megahertz = 1000;
+  std::string memory = "DRAM";
+  double gigabytesPerSecond = 100;
+  std::vector<std::string> lacks;  ///< pipes that this product leaves out
+  int fp64Slowdown = 1;
+  Basis basis;
+};
+
+/// One SM design, as read from an architecture file.
+struct Architecture {
+  std::string id;
+  std::string name;
+  std::string family;
+  int year = 0;
+  std::vector<std::string> targets;
+  bool editable = false;
+  bool checkedOnHardware = false;
+  Scheduling scheduling;
+  Timing timing;
+  Limits limits;
+  MemoryLevels memory;
+  std::vector<Pipe> pipes;
+  std::vector<Operation> operations;
+  std::map<WorkClass, Recipe> recipes;  ///< where they differ from the defaults
+  std::vector<Product> products;
+
+  /// The chip's own entry for a kind or, failing that, one made from a stand-in. Nothing if it cannot run it.
+  std::optional<Operation> operationFor(const Kind& kind) const;
+  const Recipe& recipeFor(WorkClass workClass) const;
+  int intervalOf(const Operation& operation, int pipe) const;
+  int instancesOf(int pipe) const { return pipes[pipe].shared ? 1 : scheduling.partitions; }
+  int findPipe(std::string_view pipeId) const;  ///< -1 when absent
+
+  int mathLanes() const;
+  /// Threads that the SM takes through a kind of instruction in a cycle; 0 if it cannot run it.
+  double lanesFor(std::string_view kindId) const;
+  double issueSlotsPerCycle() const;
+};
+
+}  // namespace warpslot

@@ -1,0 +1,194 @@
+#include "core/arch/architecture_file.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/base/resources.h"
+#include "core/base/text.h"
+#include "core/base/toml_reader.h"
+
+namespace warpslot {
+namespace {
+
+constexpr int kLongestLatency = 10'000;
+constexpr int kLongestInterval = 1024;
+
+void finishFigures(TomlReader& table, Basis& basis) {
+  basis = {};  // a changed figure must not inherit the standing of the one it replaces
+  readBasis(table, basis);
+  table.finish();
+}
+
+void readScheduling(TomlReader table, Scheduling& scheduling) {
+  table.read("partitions", scheduling.partitions, 1, kMaxPartitions);
+  table.read("issue_width", scheduling.issueWidth, 1, 2);
+  table.read("issue_interval", scheduling.issueInterval, 1, 32);
+  finishFigures(table, scheduling.basis);
+}
+
+void readTiming(TomlReader table, Timing& timing) {
+  table.read("taken_branch", timing.takenBranch, 0, 1000);
+  table.read("pipe_crossing", timing.pipeCrossing, 0, 100);
+  table.read("predicate_latency", timing.predicateLatency, 0, 100);
+  table.read("register_banks", timing.registerBanks, 0, 4);
+  table.read("read_window", timing.readWindow, 1, 8);
+  finishFigures(table, timing.basis);
+}
+
+void readLimits(TomlReader table, Limits& limits) {
+  table.read("warps", limits.warps, 1, kMaxWarps);
+  table.read("blocks", limits.blocks, 1, kMaxWarps);
+  table.read("registers", limits.registers, 1024, 1 << 20);
+  table.read("registers_per_thread", limits.registersPerThread, 1, 1024);
+  table.read("register_unit", limits.registerUnit, 1, 4096);
+  table.read("register_shares", limits.registerShares, 1, kMaxPartitions);
+  table.read("shared_kilobytes", limits.sharedKilobytes, 1, 4096);
+  table.read("shared_unit", limits.sharedUnit, 1, 4096);
+  table.read("shared_reserved", limits.sharedReserved, 0, 65536);
+  finishFigures(table, limits.basis);
+}
+
+void readMemory(TomlReader table, MemoryLevels& memory) {
+  table.read("l2_latency", memory.l2Latency, 1, kLongestLatency);
+  table.read("dram_latency", memory.dramLatency, 1, kLongestLatency);
+  table.read("l2_bytes_per_cycle", memory.l2BytesPerCycle, 1, 4096);
+  table.read("pass_latency", memory.passLatency, 0, 100);
+  finishFigures(table, memory.basis);
+}
+
+int pipeNamed(const Architecture& arch, const TomlReader& table, std::string_view key, std::string_view id) {
+  std::vector<std::string> ids;
+  ids.reserve(arch.pipes.size());
+  for (const Pipe& pipe : arch.pipes) ids.push_back(pipe.id);
+  return static_cast<int>(table.at(key, [&] { return chooseName("pipe", id, ids); }));
+}
+
+void readPipes(TomlReader& file, Architecture& arch) {
+  auto tables = file.namedTables("pipe");
+  for (auto& [id, table] : tables) {
+    if (arch.findPipe(id) < 0) arch.pipes.push_back({.id = id, .label = id});
+  }
+  if (std::ssize(arch.pipes) > kMaxPipes) file.fail("pipe", fmt::format("the limit is {} pipes", kMaxPipes));
+  for (auto& [id, table] : tables) {
+    Pipe& pipe = arch.pipes[arch.findPipe(id)];
+    table.read("label", pipe.label);
+    table.read("about", pipe.about);
+    table.readChoice("role", pipe.role, {"math", "unit", "memory", "hidden"});
+    table.readChoice("colour", pipe.colour, workClassIds(kWorkClasses));
+    table.read("lanes", pipe.lanes, 1, kWarpSize);
+    if (table.has("lanes")) pipe.interval = (kWarpSize + pipe.lanes - 1) / pipe.lanes;
+    table.read("interval", pipe.interval, 1, kLongestInterval);
+    table.read("shared", pipe.shared);
+    table.read("queue", pipe.queue, 0, 32);
+    if (table.has("feeds")) pipe.feeds = pipeNamed(arch, table, "feeds", table.text("feeds"));
+    finishFigures(table, pipe.basis);
+  }
+  for (const Pipe& pipe : arch.pipes) {
+    if (pipe.feeds >= 0 && (pipe.queue == 0 || !arch.pipes[pipe.feeds].shared || arch.pipes[pipe.feeds].feeds >= 0)) {
+      file.fail("pipe",
+                fmt::format("pipe '{}' needs a queue, and what it feeds must be shared and feed nothing", pipe.id));
+    }
+  }
+}
+
+void readOperation(const std::string& id, TomlReader& table, Architecture& arch) {
+  const Kind* kind = findKind(id);
+  if (kind == nullptr) table.fail("", unknownName("operation", id, kindIds()));
+  auto operation = std::ranges::find(arch.operations, kind, &Operation::kind);
+  if (operation == arch.operations.end()) {
+    table.require("pipes");
+    table.require("latency");
+    operation = arch.operations.insert(operation, {.kind = kind});
+  }
+  if (table.has("pipes")) {
+    std::vector<std::string> ids;
+    table.read("pipes", ids);
+    if (ids.empty() || ids.size() > 4) table.fail("pipes", "'pipes' must name from one to four pipes");
+    *operation = {.kind = kind, .latency = operation->latency};
+    for (const std::string& pipeId : ids) {
+      const int pipe = pipeNamed(arch, table, "pipes", pipeId);
+      if (std::ranges::count(operation->pipes, pipe) > 0) table.fail("pipes", "a pipe is named twice");
+      operation->pipes.push_back(pipe);
+    }
+  }
+  table.read("together", operation->together);
+  table.read("interval", operation->interval, 1, kLongestInterval);
+  table.read("latency", operation->latency, 1, kLongestLatency);
+  finishFigures(table, operation->basis);
+}
+
+Product readProduct(TomlReader& table, const Architecture& arch) {
+  Product product{.name = table.text("name")};
+  table.read("aliases", product.aliases);
+  table.read("sms", product.sms, 1, 1000);
+  table.read("cores", product.advertisedCores, 0, 1'000'000);
+  table.read("megahertz", product.megahertz, 1, 10'000);
+  table.read("memory", product.memory);
+  table.read("gigabytes_per_second", product.gigabytesPerSecond, 1, 100'000);
+  table.read("lacks", product.lacks);
+  for (std::string& id : product.lacks) id = arch.pipes[pipeNamed(arch, table, "lacks", id)].id;
+  table.read("fp64_slowdown", product.fp64Slowdown, 1, 32);
+  finishFigures(table, product.basis);
+  return product;
+}
+
+/// The figures of the built-in file that this one starts from, without its identity.
+Architecture readBase(TomlReader& file) {
+  if (!file.has("based_on")) return {};
+  const std::vector<Resource> builtIn = resourcesIn("architectures");
+  std::vector<std::string> ids;
+  ids.reserve(builtIn.size());
+  for (const Resource& resource : builtIn) ids.push_back(std::filesystem::path(resource.path).stem().string());
+  std::size_t chosen = 0;
+  file.readChoice("based_on", chosen, ids);
+  Architecture base = parseArchitecture(builtIn[chosen].text, std::string(builtIn[chosen].path));
+  base.checkedOnHardware = false;
+  return base;
+}
+
+/// What was measured on one chip is only an estimate for another.
+void demoteMeasurements(Architecture& arch) {
+  const auto demote = [&](Basis& basis) {
+    if (basis.standing == Standing::Measured) basis = {Standing::Estimated, "as measured on " + arch.name};
+  };
+  for (Basis* basis : {&arch.scheduling.basis, &arch.timing.basis, &arch.limits.basis, &arch.memory.basis}) {
+    demote(*basis);
+  }
+  for (Pipe& pipe : arch.pipes) demote(pipe.basis);
+  for (Operation& operation : arch.operations) demote(operation.basis);
+}
+
+}  // namespace
+
+Architecture parseArchitecture(std::string_view text, const std::string& fileName) {
+  TomlReader file = TomlReader::parse(text, fileName);
+  file.expectFormat("warpslot-architecture", 1);
+  Architecture arch = readBase(file);
+  if (file.has("targets")) demoteMeasurements(arch);
+  arch.id = lowered(file.text("id"));
+  arch.name = file.text("name");
+  file.read("family", arch.family);
+  file.read("year", arch.year, 1900, 3000);
+  file.read("targets", arch.targets);
+  for (std::string& target : arch.targets) target = lowered(target);
+  file.read("editable", arch.editable);
+  file.read("checked_on_hardware", arch.checkedOnHardware);
+  if (auto table = file.table("scheduling")) readScheduling(*table, arch.scheduling);
+  if (auto table = file.table("timing")) readTiming(*table, arch.timing);
+  if (auto table = file.table("limits")) readLimits(*table, arch.limits);
+  if (auto table = file.table("memory")) readMemory(*table, arch.memory);
+  readPipes(file, arch);
+  for (auto& [id, table] : file.namedTables("operation")) readOperation(id, table, arch);
+  for (auto& [id, table] : file.namedTables("recipe")) {
+    const WorkClass workClass = table.at("", [&name = id] { return parseMixClass(name); });
+    arch.recipes[workClass] = readRecipe(table);
+  }
+  if (file.has("product")) arch.products.clear();
+  for (TomlReader& table : file.tables("product")) arch.products.push_back(readProduct(table, arch));
+  if (arch.products.empty()) arch.products.push_back({.name = arch.name});
+  file.finish();
+  if (arch.lanesFor("fp32") == 0) file.fail("operation", "an architecture needs at least the operation 'fp32'");
+  return arch;
+}
+
+}  // namespace warpslot

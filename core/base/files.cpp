@@ -1,0 +1,102 @@
+#include "core/base/files.h"
+
+#include <iconv.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <random>
+
+#include "core/base/error.h"
+
+namespace warpslot {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CloseFile {
+  void operator()(std::FILE* file) const {
+    if (file != stdin) std::fclose(file);
+  }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+std::string fromUtf16(std::string& bytes, std::string_view name) {
+  std::string text(bytes.size() * 3 / 2, '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t inLeft = bytes.size();
+  std::size_t outLeft = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &in, &inLeft, &out, &outLeft);
+  iconv_close(converter);
+  if (inLeft > 0) throw InputError(name, 0, "its UTF-16 text is cut short or damaged; save it as UTF-8");
+  text.resize(text.size() - outLeft);
+  return text;
+}
+
+bool writeAll(std::FILE* file, std::string_view bytes) {
+  return file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && std::fflush(file) == 0;
+}
+
+}  // namespace
+
+std::string readBytes(const fs::path& path, std::size_t limit) {
+  const std::string name = path == "-" ? "standard input" : path.string();
+  const File file(path == "-" ? stdin : std::fopen(name.c_str(), "rb"));
+  if (!file) refuse("cannot read {}: {}", name, std::strerror(errno));
+  const auto checkSize = [&](std::uintmax_t size) {
+    if (size > limit) refuse("{} is too large: the limit is {} MB", name, limit / kMegabyte);
+  };
+  std::string bytes;
+  std::error_code unknownSize;
+  if (const std::uintmax_t size = fs::file_size(path, unknownSize); !unknownSize) {
+    checkSize(size);
+    bytes.reserve(size);
+  }
+  std::array<char, 65536> block{};
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
+    checkSize(bytes.size() + count);
+    bytes.append(block.data(), count);
+  }
+  if (std::ferror(file.get()) != 0) refuse("cannot read {}: {}", name, std::strerror(errno));
+  return bytes;
+}
+
+std::string decodeText(std::string bytes, std::string_view name) {
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) return fromUtf16(bytes, name);
+  if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+  return bytes;
+}
+
+void writeAtomically(const fs::path& path, std::string_view bytes) {
+  std::error_code error;
+  const fs::file_status old = fs::status(path, error);
+  if (fs::is_other(old)) {  // a device or pipe must be written to, not replaced
+    const File device(std::fopen(path.string().c_str(), "wb"));
+    if (!writeAll(device.get(), bytes)) refuse("cannot write {}: {}", path.string(), std::strerror(errno));
+    return;
+  }
+  if (fs::exists(old) && access(path.string().c_str(), W_OK) != 0) {
+    refuse("cannot write {}: {}", path.string(), std::strerror(errno));
+  }
+  const fs::path target = fs::exists(old) ? fs::canonical(path, error) : path;  // write through a link
+  const fs::path draft = target.parent_path() / fmt::format(".warpslot-{:08x}.tmp", std::random_device()());
+  File file(std::fopen(draft.string().c_str(), "wbx"));
+  if (writeAll(file.get(), bytes) && fsync(fileno(file.get())) == 0) {
+    file.reset();
+    if (fs::is_regular_file(old)) fs::permissions(draft, old.permissions(), error);
+    fs::rename(draft, target, error);
+    if (!error) return;
+  } else {
+    error.assign(errno, std::generic_category());
+  }
+  const std::string cause = error.message();
+  fs::remove(draft, error);
+  refuse("cannot write {}: {}", path.string(), cause);
+}
+
+}  // namespace warpslot

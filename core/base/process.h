@@ -1,0 +1,24 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpslot {
+
+/// Looks in $CUDA_HOME/bin and $CUDA_PATH/bin, on PATH, then in /usr/local/cuda/bin.
+std::optional<std::filesystem::path> findCudaTool(std::string_view name);
+
+struct ToolOutput {
+  int status = 0;  ///< 128 + the signal, if one ended it
+  std::string output;
+  std::string errors;
+};
+
+/// Runs a program with no shell between. Refuses output over `outputLimit` bytes or a run over `timeLimit`.
+ToolOutput runTool(const std::filesystem::path& program, const std::vector<std::string>& arguments,
+                   std::size_t outputLimit, std::chrono::seconds timeLimit);
+
+}  // namespace warpslot

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace warpslot {
+
+/// A text file of resources/, compiled into the program.
+struct Resource {
+  std::string_view path;  ///< relative to resources/
+  std::string_view text;
+};
+
+std::span<const Resource> allResources();
+std::vector<Resource> resourcesIn(std::string_view folder);
+std::string_view resourceText(std::string_view path);
+
+}  // namespace warpslot

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/arch/chip.h"
+#include "core/program/memory_pattern.h"
+#include "core/trace/trace.h"
+
+namespace warpslot {
+
+/// What lies behind L1: each level's latency, and this SM's share of its bandwidth.
+class MemorySystem {
+ public:
+  struct Reply {
+    MemoryLevel level = MemoryLevel::L1;
+    Cycle result = 0;
+  };
+
+  explicit MemorySystem(const Chip& chip)
+      : levels_(chip.arch->memory),
+        l2_{static_cast<double>(kSectorBytes) / levels_.l2BytesPerCycle},
+        dram_{kSectorBytes / chip.dramBytesPerCycle()} {}
+
+  /// L1 tracks only so many misses. It takes no more while a level's backlog is longer than its latency.
+  Cycle acceptsFrom() const {
+    return static_cast<Cycle>(std::max(l2_.freeAt - levels_.l2Latency, dram_.freeAt - levels_.dramLatency));
+  }
+
+  Reply request(const MemoryAccess& access, Cycle now) {
+    if (hits(l1Phase_, access.l1HitPercent)) return {};
+    const Cycle fromL2 = l2_.transfer(access.sectors, now);
+    if (hits(l2Phase_, access.l2HitPercent)) return {MemoryLevel::L2, fromL2 + levels_.l2Latency};
+    return {MemoryLevel::Dram, std::max(fromL2, dram_.transfer(access.sectors, now)) + levels_.dramLatency};
+  }
+
+  double l2Cycles() const { return l2_.busy; }
+  double dramCycles() const { return dram_.busy; }
+
+ private:
+  struct Link {
+    double cyclesPerSector;
+    double freeAt = 0;
+    double busy = 0;
+
+    /// When the transfer's turn comes.
+    Cycle transfer(int sectors, Cycle now) {
+      const double start = std::max(freeAt, static_cast<double>(now));
+      freeAt = start + sectors * cyclesPerSector;
+      busy += sectors * cyclesPerSector;
+      return std::llround(start);
+    }
+  };
+
+  /// Steps by the golden ratio: the hit rate comes out exact, and does not fall into step with the warps.
+  static bool hits(std::uint32_t& phase, int hitPercent) {
+    if (hitPercent == 0 || hitPercent == 100) return hitPercent == 100;
+    phase += 0x9e3779b9U;
+    return (std::uint64_t{phase} * 100 >> 32) < static_cast<std::uint64_t>(hitPercent);
+  }
+
+  MemoryLevels levels_;
+  Link l2_;
+  Link dram_;
+  std::uint32_t l1Phase_ = 0;
+  std::uint32_t l2Phase_ = 0;
+};
+
+}  // namespace warpslot

@@ -1,0 +1,82 @@
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "core/engine/bound.h"
+#include "core/engine/engine.h"
+
+namespace warpslot {
+namespace {
+
+/// What all warps issue in one iteration. It does not depend on timing.
+struct Work {
+  std::array<std::int64_t, kWorkClasses> byClass{};
+  std::int64_t instructions = 0;
+  std::int64_t activeLanes = 0;
+  int longestWarp = 0;
+  int deepestDependency = 1;  ///< in iterations
+};
+
+Work workOf(const Program& program) {
+  Work work;
+  for (int warp = 0; warp < program.warps; ++warp) {
+    int length = 0;
+    for (const Instruction& instruction : program.instructions) {
+      const LaneMask lanes = program.lanesOf(instruction, warp);
+      if (lanes == 0) continue;
+      ++length;
+      ++work.byClass[static_cast<int>(instruction.workClass)];
+      work.activeLanes += std::popcount(lanes);
+    }
+    work.instructions += length;
+    work.longestWarp = std::max(work.longestWarp, length);
+  }
+  for (const Instruction& instruction : program.instructions) {
+    for (const Dependency& dependency : instruction.dependencies) {
+      work.deepestDependency = std::max(work.deepestDependency, dependency.iterationsBack);
+    }
+  }
+  return work;
+}
+
+}  // namespace
+
+Summary steadyState(const Chip& chip, const Program& program, Policy policy, int effort) {
+  const Architecture& arch = *chip.arch;
+  const Work work = workOf(program);
+  // The slope is taken over whole turns of the longest chain rotation.
+  const int affordable = static_cast<int>(std::min<std::int64_t>(effort / work.instructions, 2400));
+  const int warmUp = std::max(affordable / 6, 1);
+  int span = std::max(affordable - 2 * warmUp, 2);
+  if (span > work.deepestDependency) span -= span % work.deepestDependency;
+  const Totals first = run(chip, program, policy, warmUp);
+  const Totals second = run(chip, program, policy, warmUp + span);
+
+  // The two runs end a little differently, which can put a saturated slope just under what is possible.
+  const double cycles =
+      std::max(static_cast<double>(second.cycles - first.cycles), throughputBound(arch, program) * span);
+  const auto share = [cycles](double busy) { return std::clamp(busy / cycles, 0.0, 1.0); };
+  Summary summary{.instructions = work.longestWarp, .cyclesPerIteration = cycles / span};
+  summary.ipc = static_cast<double>(work.instructions) / summary.cyclesPerIteration;
+  summary.laneEfficiency = static_cast<double>(work.activeLanes) / static_cast<double>(work.instructions * kWarpSize);
+  for (int i = 0; i < kWorkClasses; ++i) {
+    summary.issueShare[i] = share(static_cast<double>(work.byClass[i]) * span / arch.issueSlotsPerCycle());
+  }
+  for (int pipe = 0; pipe < std::ssize(arch.pipes); ++pipe) {
+    summary.pipeBusy.push_back(
+        share(static_cast<double>(second.pipeCycles[pipe] - first.pipeCycles[pipe]) / arch.instancesOf(pipe)));
+  }
+  summary.l2Busy = share(second.l2Cycles - first.l2Cycles);
+  summary.dramBusy = share(second.dramCycles - first.dramCycles);
+  for (int i = 0; i < kWarpStates; ++i) {
+    summary.warpStates[i] = static_cast<double>(std::max<std::int64_t>(second.warpCycles[i] - first.warpCycles[i], 0));
+  }
+  const double warpTime = std::accumulate(summary.warpStates.begin(), summary.warpStates.end(), 0.0);
+  for (double& state : summary.warpStates) state /= warpTime;
+  for (int warp = 0; warp < program.warps; ++warp) {
+    summary.warpFinish.push_back(static_cast<double>(second.finishes[warp] - first.finishes[warp]) / span);
+  }
+  return summary;
+}
+
+}  // namespace warpslot

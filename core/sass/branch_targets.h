@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "core/sass/kernel.h"
+
+namespace warpslot {
+
+/// Sets each branch's and call's target. Returns whether every branch found its own inside the kernel.
+bool linkBranches(Kernel& kernel, const std::string& fileName);
+
+}  // namespace warpslot

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/arch/opcodes.h"
+
+namespace warpslot {
+
+inline constexpr int kScoreboards = 6;
+
+/// What the compiler tells the scheduler about one instruction, from Maxwell on.
+struct ControlFields {
+  int stall = 0;
+  bool yields = false;
+  int writeScoreboard = -1;  ///< released when the result is written
+  int readScoreboard = -1;   ///< released when the sources have been read
+  int waitMask = 0;          ///< scoreboards that must be clear before issue
+
+  /// From the 21 bits that hold them.
+  static ControlFields decode(std::uint64_t bits);
+  /// From "[B0-2---:R-:W1:Y:S04]"; nothing if it is malformed.
+  static std::optional<ControlFields> parse(std::string_view text);
+  std::string text() const;
+  bool operator==(const ControlFields&) const = default;
+};
+
+struct SassInstruction {
+  int line = 0;
+  std::int64_t address = 0;
+  std::vector<std::string> labels;
+  std::string guard;   ///< "P0" or "!P0"; empty when it always runs
+  std::string opcode;  ///< with its modifiers
+  std::vector<std::string> operands;
+  const Opcode* form = nullptr;  ///< never null once read
+  bool known = true;
+  std::optional<ControlFields> control;
+  std::optional<std::int64_t> executed;  ///< by a profiler's count
+  int target = -1;                       ///< the instruction that it branches to or calls, if that is in the kernel
+
+  std::string text() const;
+  bool hasModifier(std::string_view modifier) const;
+  bool isConditional() const;
+};
+
+struct Kernel {
+  std::string name;    ///< as the listing has it, often mangled
+  std::string target;  ///< "sm_86"; empty when the listing does not say
+  bool hasAddresses = false;
+  std::vector<SassInstruction> instructions;
+  std::vector<std::string> warnings;
+
+  /// "0x1e0", counted from the kernel's start where a profiler gave absolute addresses.
+  std::string addressOf(int instruction) const;
+  /// The instruction at an address or label as a user writes it.
+  std::optional<int> find(std::string_view addressOrLabel) const;
+  /// One line an instruction, for editing. Reading it back gives the same kernel.
+  std::string editableText() const;
+};
+
+/// "matmul<16>(float const*, int)" for a mangled name; any other name as it is.
+std::string demangled(const std::string& name);
+/// "matmul<16>"
+std::string plainName(const std::string& name);
+
+}  // namespace warpslot

@@ -1,0 +1,147 @@
+#include "core/sass/kernel_reader.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/sass/branch_targets.h"
+#include "core/sass/line.h"
+
+namespace warpslot {
+namespace {
+
+constexpr std::size_t kMaxKernelInstructions = 1'000'000;
+constexpr std::size_t kMaxLineLength = 65'536;
+constexpr int kInstructionBytes = 16;
+
+/// Finds the control fields in the encodings that a dump prints beside and between instructions.
+/// From Volta on they are in each instruction's second word, on the line below it. Maxwell and Pascal put those of
+/// three instructions into one word above them.
+class ControlDecoder {
+ public:
+  void onInstruction(SassInstruction& instruction, bool encoded) {
+    awaitsSecondWord_ = encoded && fieldsLeft_ == 0;
+    if (fieldsLeft_ == 0) return;
+    instruction.control = ControlFields::decode(word_);
+    word_ >>= kFieldBits;
+    --fieldsLeft_;
+  }
+
+  void onLoneWord(std::uint64_t word, Kernel& kernel) {
+    if (std::exchange(awaitsSecondWord_, false) && kernel.instructions.back().address % kInstructionBytes == 0) {
+      kernel.instructions.back().control = ControlFields::decode(word >> kSecondWordShift);
+    } else {
+      word_ = word;
+      fieldsLeft_ = 3;
+    }
+  }
+
+ private:
+  static constexpr int kFieldBits = 21;
+  static constexpr int kSecondWordShift = 41;
+
+  std::uint64_t word_ = 0;
+  int fieldsLeft_ = 0;
+  bool awaitsSecondWord_ = false;
+};
+
+class KernelReader {
+ public:
+  explicit KernelReader(const KernelEntry& entry) : kernel_{.name = entry.name, .target = entry.target} {
+    constexpr int firstKnownLayout = 50;
+    decodes_ = entry.target.empty() || parseInteger(entry.target.substr(3)).value_or(0) >= firstKnownLayout;
+  }
+
+  void read(std::string_view text, int number) {
+    if (text.size() > kMaxLineLength) refuse("the line is longer than {} characters", grouped(kMaxLineLength));
+    const SassLine line = splitLine(text);
+    if (line.openComment) refuse("the line ends inside a /* comment; is the listing cut short?");
+    const bool isCode = line.address || looksLikeInstruction(line.statement);
+    if (!line.label.empty() && (isCode || line.statement.empty()) && !line.label.starts_with(".text.")) {
+      labels_.emplace_back(line.label);
+    }
+    if (line.statement.empty() || line.statement.starts_with('.')) {
+      if (line.encoding && decodes_) decoder_.onLoneWord(*line.encoding, kernel_);
+    } else if (isCode) {
+      add(line, number);
+    } else if (!kernel_.instructions.empty() || line.statement.find(',') != std::string_view::npos) {
+      onProse(line.statement, number);
+    }
+  }
+
+  Kernel finish() && { return std::move(kernel_); }
+  bool lastLineWasWhole() const { return terminated_; }
+
+ private:
+  void onProse(std::string_view statement, int number) {
+    if (!kernel_.instructions.empty()) {
+      refuse("'{}' is not an instruction. One looks like 'FFMA R0, R1, R2, R3'; start a remark with //",
+             excerpt(statement));
+    }
+    kernel_.warnings.push_back(
+        fmt::format("Line {} is taken for a title, not an instruction: '{}'.", number, excerpt(statement)));
+  }
+
+  void add(const SassLine& line, int number) {
+    if (kernel_.instructions.size() == kMaxKernelInstructions)
+      refuse("the limit is 1,000,000 instructions in a kernel");
+    SassInstruction instruction = parseStatement(line.statement);
+    instruction.line = number;
+    instruction.labels = std::exchange(labels_, {});
+    instruction.address =
+        line.address.value_or(kernel_.instructions.empty() ? 0
+                                                           : kernel_.instructions.back().address +
+                                                                 (kernel_.hasAddresses ? 1 : kInstructionBytes));
+    kernel_.hasAddresses |= line.address.has_value();
+    decoder_.onInstruction(instruction, line.encoding.has_value());
+    if (!line.control.empty()) {
+      instruction.control = ControlFields::parse(line.control);
+      if (!instruction.control)
+        refuse("control fields read like [B0-----:R-:W1:Y:S04], not '{}'", excerpt(line.control));
+    }
+    if (line.comment.starts_with("executed ")) instruction.executed = parseInteger(line.comment.substr(9));
+    terminated_ = line.terminated;
+    kernel_.instructions.push_back(std::move(instruction));
+  }
+
+  Kernel kernel_;
+  ControlDecoder decoder_;
+  std::vector<std::string> labels_;
+  bool decodes_ = true;
+  bool terminated_ = false;
+};
+
+/// A compiler ends every kernel with a branch to itself, and perhaps padding.
+bool endsLikeKernel(const Kernel& kernel) {
+  const auto last = std::find_if(kernel.instructions.rbegin(), kernel.instructions.rend(),
+                                 [](const SassInstruction& instruction) { return instruction.opcode != "NOP"; });
+  return last != kernel.instructions.rend() && last->form->flow != Flow::Straight && !last->isConditional();
+}
+
+}  // namespace
+
+Kernel readKernel(const KernelEntry& entry, const std::string& fileName) {
+  const bool mayBeCut = entry.fromDump && !entry.closed;
+  const auto cutShort = [&](int line) {
+    return InputError(fileName, line,
+                      fmt::format("the listing is cut short (truncated) inside {}", excerpt(plainName(entry.name))));
+  };
+  KernelReader reader(entry);
+  Lines lines(entry.text, entry.firstLine);
+  while (const auto line = lines.next()) {
+    try {
+      reader.read(*line, lines.number());
+    } catch (const InputError& error) {
+      if (mayBeCut && trimmed(lines.rest()).empty()) throw cutShort(lines.number());
+      throw InputError(fileName, lines.number(), error.cause());
+    }
+  }
+  const bool whole = reader.lastLineWasWhole();
+  Kernel kernel = std::move(reader).finish();
+  if (mayBeCut && (!whole || !endsLikeKernel(kernel))) throw cutShort(lines.number());
+  if (kernel.instructions.empty()) throw InputError(fileName, entry.firstLine, "the kernel has no instructions");
+  if (!linkBranches(kernel, fileName) && mayBeCut) throw cutShort(lines.number());
+  return kernel;
+}
+
+}  // namespace warpslot

@@ -1,0 +1,164 @@
+#include "core/sass/line.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/sass/operands.h"
+
+namespace warpslot {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+bool isWordCharacter(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.' || c == '$';
+}
+
+std::optional<std::uint64_t> hexadecimal(std::string_view digits) {
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, 16);
+  return error == std::errc() && end == digits.data() + digits.size() ? std::optional(value) : std::nullopt;
+}
+
+/// Removes and returns the first word.
+std::string_view takeWord(std::string_view& text) {
+  const std::string_view word = text.substr(0, text.find_first_of(" \t"));
+  text = trimmed(text.substr(word.size()));
+  return word;
+}
+
+void takeBlockComments(std::string_view& text, SassLine& line) {
+  if (const std::size_t end = text.find("*/", 2); text.starts_with("/*") && end != npos) {
+    if (const auto address = hexadecimal(text.substr(2, end - 2)); address && *address < INT64_MAX / 2) {
+      line.address = *address;
+      text = trimmed(text.substr(end + 2));
+    }
+  }
+  const std::size_t start = text.find("/*");
+  if (start == npos) return;
+  const std::size_t end = text.find("*/", start + 2);
+  line.openComment = end == npos;
+  const std::string_view inside = line.openComment ? "" : trimmed(text.substr(start + 2, end - start - 2));
+  if (inside.size() == 18 && (inside.starts_with("0x") || inside.starts_with("0X"))) {
+    line.encoding = hexadecimal(inside.substr(2));
+  }
+  const std::string_view after = line.openComment ? "" : trimmed(text.substr(end + 2));
+  text = start == 0 && !line.encoding ? after : trimmed(text.substr(0, start));
+}
+
+void takeControl(std::string_view& text, SassLine& line) {
+  const std::size_t start = text.starts_with('[') ? 0 : text.ends_with(']') ? text.rfind('[') : npos;
+  if (start == npos || text.find(':', start) == npos || text.find(']', start) == npos) return;
+  line.control = text.substr(start, text.find(']', start) - start + 1);
+  text = trimmed(start == 0 ? text.substr(line.control.size()) : text.substr(0, start));
+}
+
+void takeLabel(std::string_view& text, SassLine& line) {
+  const std::size_t wordEnd = std::ranges::find_if_not(text, isWordCharacter) - text.begin();
+  const std::size_t colon = text.ends_with(':') ? text.size() - 1 : wordEnd;
+  if (colon == 0 || colon >= text.size() || text[colon] != ':') return;
+  line.label = trimmed(text.substr(0, colon));
+  text = trimmed(text.substr(colon + 1));
+}
+
+std::vector<std::string> splitOperands(std::string_view text) {
+  std::vector<std::string> operands;
+  int depth = 0;
+  std::size_t start = 0;
+  for (std::size_t i = 0; !text.empty() && i <= text.size(); ++i) {
+    const char c = i < text.size() ? text[i] : ',';
+    if (c == '[' || c == '(' || c == '{') ++depth;
+    if (c == ']' || c == ')' || c == '}') --depth;
+    if (depth < 0 || (i == text.size() && depth != 0)) refuse("the brackets in '{}' do not match", excerpt(text));
+    if (c != ',' || depth > 0) continue;
+    const std::string_view operand = trimmed(text.substr(start, i - start));
+    if (operand.empty()) refuse("an operand is missing {} a comma", i == text.size() ? "after" : "before");
+    operands.emplace_back(operand);
+    start = i + 1;
+  }
+  return operands;
+}
+
+}  // namespace
+
+std::optional<std::string_view> Lines::next() {
+  if (rest_.empty()) return std::nullopt;
+  const auto end = std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; });
+  const std::string_view line(rest_.data(), end - rest_.begin());
+  rest_.remove_prefix(line.size());
+  rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
+  ++number_;
+  return line;
+}
+
+SassLine splitLine(std::string_view text) {
+  SassLine line;
+  text = trimmed(text);
+  while (text.starts_with('>')) text = trimmed(text.substr(1));  // quoted in a mail or a forum
+  if (text.starts_with("```")) return line;
+  if (const std::size_t comment = std::min(text.find("//"), text.find('#')); comment != npos) {
+    line.comment = trimmed(text.substr(comment + (text[comment] == '#' ? 1 : 2)));
+    text = trimmed(text.substr(0, comment));
+  }
+  takeControl(text, line);
+  takeBlockComments(text, line);
+  if (line.control.empty()) takeControl(text, line);
+  takeLabel(text, line);
+  // Older disassemblers put braces round a dual-issued pair.
+  if (text.starts_with('{')) text = trimmed(text.substr(1));
+  if (text.ends_with('}') && text.find('{') == npos) {
+    text = trimmed(text.substr(0, text.size() - 1));
+    line.terminated = true;
+  }
+  if (text.ends_with(';')) {
+    text = trimmed(text.substr(0, text.size() - 1));
+    line.terminated = true;
+  }
+  line.statement = text;
+  return line;
+}
+
+bool looksLikeInstruction(std::string_view statement) {
+  if (statement.starts_with('@')) return true;
+  const std::string_view opcode = takeWord(statement);
+  if (opcode.empty() || std::isalpha(static_cast<unsigned char>(opcode[0])) == 0) return false;
+  if (!std::ranges::all_of(opcode, isWordCharacter)) return false;
+  const bool hasRegisters = startsWithRegister(statement) || statement.starts_with('[');
+  if (findOpcode(uppered(opcode)) == nullptr) return hasRegisters && statement.find(',') != npos;
+  return hasRegisters || split(statement, ",").size() > 1 || split(statement, " ").size() <= 1;
+}
+
+SassInstruction parseStatement(std::string_view statement) {
+  if (statement.find(';') != npos) refuse("write one instruction on each line");
+  SassInstruction instruction;
+  if (statement.starts_with('@')) {
+    instruction.guard = uppered(takeWord(statement).substr(1));
+    if (!isPredicate(instruction.guard)) {
+      refuse("'@{}' is not a predicate; write one from @P0 to @P6, or @!P0", excerpt(instruction.guard));
+    }
+  }
+  instruction.opcode = uppered(takeWord(statement));
+  const std::string& opcode = instruction.opcode;
+  if (opcode.empty() || std::isalpha(static_cast<unsigned char>(opcode[0])) == 0 ||
+      !std::ranges::all_of(opcode, isWordCharacter)) {
+    refuse("'{}' is not an opcode", excerpt(opcode));
+  }
+  // Some profilers append scheduling notes, such as "&req={0} ?WAIT1".
+  statement = trimmed(statement.substr(0, std::min(statement.find(" &"), statement.find(" ?"))));
+  instruction.operands = splitOperands(statement);
+  instruction.form = findOpcode(opcode);
+  instruction.known = instruction.form != nullptr;
+  if (!instruction.known) instruction.form = &defaultOpcode();
+  checkOperands(instruction);
+  return instruction;
+}
+
+std::string_view targetName(std::string_view operand) {
+  if (operand.starts_with('`')) operand.remove_prefix(1);
+  if (operand.starts_with('(') && operand.ends_with(')')) operand = operand.substr(1, operand.size() - 2);
+  return trimmed(operand);
+}
+
+}  // namespace warpslot

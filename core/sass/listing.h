@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/base/files.h"
+#include "core/sass/kernel.h"
+
+namespace warpslot {
+
+inline constexpr std::size_t kMaxListingBytes = 512 * kMegabyte;
+
+/// Where a kernel lies in a listing.
+struct KernelEntry {
+  std::string name;
+  std::string target;
+  std::string_view text;
+  int firstLine = 1;
+  bool fromDump = false;  ///< a disassembler wrote it, so it must be whole
+  bool closed = false;    ///< something follows it in the file
+};
+
+/// SASS in any of the forms that people have it in. Kernels are found at once and read on demand.
+class Listing {
+ public:
+  /// Refuses what is not SASS, and says what it is.
+  Listing(std::string text, std::string name);
+  /// A text file, "-" for standard input, or a cubin, object or executable, which goes through cuobjdump.
+  /// `onlyTargets` spares cuobjdump the other targets of a binary that has one of these.
+  static Listing open(const std::filesystem::path& path, const std::vector<std::string>& onlyTargets = {});
+
+  const std::string& name() const { return name_; }
+  const std::vector<KernelEntry>& kernels() const { return kernels_; }
+  std::vector<std::string> targets() const;
+
+  Kernel read(const KernelEntry& entry) const;
+  /// The kernel with this mangled name, plain name or unique part of one, for the first of `wantedTargets` that the
+  /// listing has. Whatever had to be chosen by default is said in the kernel's warnings.
+  Kernel choose(std::string_view kernelName, const std::vector<std::string>& wantedTargets = {}) const;
+
+ private:
+  std::string name_;
+  std::shared_ptr<const std::string> text_;
+  std::vector<KernelEntry> kernels_;
+};
+
+}  // namespace warpslot

@@ -1,0 +1,203 @@
+#include "core/sass/lowering.h"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+
+#include "core/arch/chip.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/program/program_builder.h"
+#include "core/sass/operands.h"
+
+namespace warpslot {
+namespace {
+
+/// For each scoreboard, how many of its latest events an instruction lets stay outstanding; -1 for all of them.
+std::array<int, kScoreboards> toleranceOf(const SassInstruction& instruction) {
+  std::array<int, kScoreboards> tolerated{};
+  for (int board = 0; board < kScoreboards; ++board) {
+    tolerated[board] = (instruction.control->waitMask >> board & 1) != 0 ? 0 : -1;
+  }
+  if (instruction.form->base == "DEPBAR" && instruction.operands.size() >= 2 &&
+      instruction.operands[0].starts_with("SB")) {
+    const auto board = parseInteger(instruction.operands[0].substr(2));
+    const auto count = parseInteger(instruction.operands[1], 16);
+    if (board && count && *board >= 0 && *board < kScoreboards && *count >= 0 && *count < 64) {
+      tolerated[*board] = static_cast<int>(*count);
+    }
+  }
+  return tolerated;
+}
+
+/// Waiting on a scoreboard is waiting for everything that has raised it since the last wait. A few laps of the loop
+/// bring that into steady state.
+void linkScoreboards(const Kernel& kernel, const Path& path, Program& program) {
+  struct Event {
+    int producer;
+    int lap;
+    bool onRead;
+  };
+  constexpr int laps = 4;
+  std::array<std::deque<Event>, kScoreboards> outstanding;
+  for (int lap = 1; lap <= laps; ++lap) {
+    for (int i = 0; i < std::ssize(path.steps); ++i) {
+      const SassInstruction& source = kernel.instructions[path.steps[i].instruction];
+      const auto tolerated = toleranceOf(source);
+      for (int board = 0; board < kScoreboards; ++board) {
+        for (auto& events = outstanding[board]; tolerated[board] >= 0 && std::ssize(events) > tolerated[board];
+             events.pop_front()) {
+          const Event& event = events.front();
+          if (lap == laps)
+            program.instructions[i].dependencies.push_back({event.producer, lap - event.lap, 0, event.onRead});
+        }
+      }
+      if (source.control->readScoreboard >= 0) outstanding[source.control->readScoreboard].push_back({i, lap, true});
+      if (source.control->writeScoreboard >= 0) outstanding[source.control->writeScoreboard].push_back({i, lap, false});
+    }
+  }
+}
+
+class Lowering {
+ public:
+  Lowering(const Kernel& kernel, const Path& path, const MemorySettings& memory, const Architecture& arch)
+      : kernel_(kernel), path_(path), memory_(memory), arch_(arch), builder_(arch) {
+    // An architecture with no targets is a teaching machine, for which no compiler wrote the fields.
+    ownTarget_ = kernel.target.empty() ? !arch.targets.empty() : runsTarget(arch, kernel.target);
+    const auto all = [&](auto test) {
+      return std::ranges::all_of(path.steps,
+                                 [&](const Path::Step& step) { return test(kernel.instructions[step.instruction]); });
+    };
+    hasControl_ = all([](const SassInstruction& instruction) { return instruction.control.has_value(); });
+    compiled_ = ownTarget_ && hasControl_ &&
+                all([&](const SassInstruction& instruction) { return builder_.canRun(*instruction.form->kind); });
+  }
+
+  Program run() && {
+    for (const auto* warnings : {&kernel_.warnings, &path_.warnings}) {
+      for (const std::string& warning : *warnings) builder_.warn(warning);
+    }
+    warnOfMode();
+    for (const Path::Step& step : path_.steps) add(kernel_.instructions[step.instruction], step.taken);
+    Program program = std::move(builder_).finish();
+    program.compiled = compiled_;
+    if (compiled_) linkScoreboards(kernel_, path_, program);
+    return program;
+  }
+
+ private:
+  void warnOfMode() {
+    if (kernel_.target.empty() && !arch_.editable) {
+      builder_.warn(fmt::format("The listing names no target; it is run on {}.", arch_.name));
+    }
+    if (!path_.loop) builder_.warn("No loop is chosen or found, so the code is repeated whole.");
+    if (compiled_) return;
+    const std::string why = !hasControl_ ? "Not every instruction has control fields"
+                            : kernel_.target.empty() || ownTarget_
+                                ? fmt::format("The control fields are not those of {}", arch_.name)
+                                : fmt::format("The code was compiled for {}, not for {}", kernel_.target, arch_.name);
+    builder_.warn(why + ", so dependencies come from registers and predicates, and the result is approximate.");
+  }
+
+  void add(const SassInstruction& source, bool taken) {
+    const Kind& kind = *source.form->kind;
+    if (!source.known) warnOfUnknown(source);
+    if (kind.id == "tensor_group") {
+      builder_.warn(
+          fmt::format("{} runs asynchronously on several warps; it is modelled only roughly.", source.form->base));
+    }
+    RegisterUse registers = registersOf(source);
+    Instruction instruction{.opcode = source.opcode,
+                            .text = source.text(),
+                            .line = source.line,
+                            .workClass = kind.workClass,
+                            .takenBranch = taken,
+                            .memory = accessOf(source)};
+    if (!builder_.canRun(kind)) {
+      emulate(instruction, registers);
+      return;
+    }
+    if (ownTarget_ && arch_.timing.registerBanks > 0) {
+      instruction.reads = registers.bankReads;
+      std::ranges::copy_if(registers.results, std::back_inserter(instruction.writes),
+                           [](int value) { return value < kGeneralRegisters; });
+    }
+    if (compiled_) {
+      instruction.stall = source.control->stall;
+      instruction.yields = source.control->yields;
+      registers = {};
+    }
+    builder_.add(std::move(instruction), kind, std::move(registers.uses), std::move(registers.results));
+  }
+
+  /// Spells an instruction that this chip lacks as the chip's recipe for its class.
+  void emulate(const Instruction& original, const RegisterUse& registers) {
+    const Recipe& recipe = builder_.recipeFor(original.workClass);
+    builder_.warn(fmt::format("{} has no {}; it is replaced by {}.", arch_.name, original.opcode,
+                              counted(std::ssize(recipe.steps), "instruction")));
+    std::map<std::string, int> values;
+    for (const RecipeStep& step : recipe.steps) {
+      std::vector<Use> uses;
+      for (const std::string& name : step.reads) {
+        const auto inner = values.find(name);
+        if (inner != values.end()) uses.push_back({inner->second});
+        if (inner == values.end()) uses.insert(uses.end(), registers.uses.begin(), registers.uses.end());
+      }
+      std::vector<int> results = &step == &recipe.steps.back() ? registers.results : std::vector<int>();
+      for (const std::string& name : step.writes) results.push_back(values[name] = builder_.newValue());
+      Instruction instruction = original;
+      instruction.opcode = step.opcode;
+      instruction.text = fmt::format("{} for {}", step.opcode, original.text);
+      builder_.add(std::move(instruction), *findOpcode(step.opcode)->kind, std::move(uses), std::move(results));
+    }
+  }
+
+  MemoryAccess accessOf(const SassInstruction& source) {
+    const Kind& kind = *source.form->kind;
+    if (kind.behaviour == Behaviour::SharedMemory) {
+      builder_.warn(fmt::format("Addresses are not known; shared-memory accesses are taken to have stride {}.",
+                                memory_.shared.stride));
+    } else if (kind.behaviour == Behaviour::GlobalMemory) {
+      builder_.warn(
+          fmt::format("Addresses are not known; global accesses are taken to have stride {} and to hit L1 {}% "
+                      "of the time.",
+                      memory_.global.stride, memory_.l1HitPercent));
+    } else {
+      return {};
+    }
+    MemorySettings settings = memory_;
+    settings.shared.elementBytes = settings.global.elementBytes = accessBytes(source);
+    return accessFor(kind, settings);
+  }
+
+  void warnOfUnknown(const SassInstruction& source) {
+    const std::string base(split(source.opcode, ".").front());
+    if (std::ranges::count(unknown_, base) > 0) return;
+    if (unknown_.size() == kMostUnknown)
+      refuse("more than {} different opcodes are unknown; is this SASS?", kMostUnknown);
+    unknown_.push_back(base);
+    const auto closest = closestName(base, opcodeNames());
+    builder_.warn(fmt::format("Unknown opcode {} on line {}{}: it is treated as 32-bit logic on the integer pipe.",
+                              excerpt(base), source.line, closest ? fmt::format(" (did you mean {}?)", *closest) : ""));
+  }
+
+  static constexpr std::size_t kMostUnknown = 100;
+
+  const Kernel& kernel_;
+  const Path& path_;
+  const MemorySettings& memory_;
+  const Architecture& arch_;
+  ProgramBuilder builder_;
+  std::vector<std::string> unknown_;
+  bool ownTarget_ = false;
+  bool hasControl_ = false;
+  bool compiled_ = false;
+};
+
+}  // namespace
+
+Program programOf(const Kernel& kernel, const Path& path, const MemorySettings& memory, const Architecture& arch) {
+  return Lowering(kernel, path, memory, arch).run();
+}
+
+}  // namespace warpslot

@@ -1,0 +1,91 @@
+#include "core/sass/nsight_csv.h"
+
+#define CSV_IO_NO_THREAD
+#include <libfccp/csv.h>
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/sass/line.h"
+
+namespace warpslot {
+namespace {
+
+constexpr std::string_view kSeparators = ",;\t";
+
+/// The first cell in lower case, when another follows.
+std::string firstCell(std::string_view line) {
+  const std::size_t end = line.substr(0, 40).find_first_of(kSeparators);
+  std::string cell = end == std::string_view::npos ? "" : lowered(trimmed(line.substr(0, end)));
+  std::erase(cell, '"');
+  return cell;
+}
+
+/// `table` is a header in lower case and its rows; `numbers` has the line of each in the file.
+template <char Separator>
+void convertTable(const std::string& table, const std::vector<int>& numbers, const std::string& fileName,
+                  std::vector<std::string>& output) {
+  io::CSVReader<3, io::trim_chars<' '>, io::double_quote_escape<Separator, '"'>> reader(fileName, table.data(),
+                                                                                        table.data() + table.size());
+  const auto lineNumber = [&] {
+    return numbers[std::clamp<std::size_t>(reader.get_file_line(), 1, numbers.size()) - 1];
+  };
+  try {
+    reader.read_header(io::ignore_extra_column | io::ignore_missing_column, "address", "source",
+                       "instructions executed");
+    if (!reader.has_column("source")) throw InputError(fileName, lineNumber(), "the table has no 'Source' column");
+    std::string address;
+    std::string source;
+    std::string executed;
+    while (reader.read_row(address, source, executed)) {
+      const auto value = parseInteger(address, 16);
+      if (!value) throw InputError(fileName, lineNumber(), fmt::format("'{}' is not an address", excerpt(address)));
+      std::erase_if(executed, [](char c) { return c < '0' || c > '9'; });  // thousands separators
+      output[lineNumber() - 1] =
+          fmt::format("/*{:04x}*/ {}{} // executed {}", *value, source, source.ends_with(';') ? "" : ";", executed);
+    }
+  } catch (const io::error::base&) {
+    throw InputError(fileName, lineNumber(), "this row does not have the header's columns; is the file cut short?");
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> listingFromNsightCsv(std::string_view text, const std::string& fileName) {
+  Lines start(text.substr(0, 65536));
+  std::optional<std::string_view> header = start.next();
+  while (header && firstCell(*header) != "address") header = start.next();
+  if (!header) return std::nullopt;
+  const char separator = (*header)[header->find_first_of(kSeparators)];
+  const auto convert = separator == ',' ? convertTable<','> : separator == ';' ? convertTable<';'> : convertTable<'\t'>;
+
+  std::vector<std::string> output;
+  std::string table;
+  std::vector<int> numbers;
+  const auto endTable = [&] {
+    if (!table.empty()) convert(table, numbers, fileName, output);
+    table.clear();
+    numbers.clear();
+  };
+  for (Lines lines(text); const auto line = lines.next();) {
+    output.emplace_back();
+    const std::string cell = firstCell(*line);
+    if (cell == "kernel name" || cell == "address") endTable();
+    if (cell == "kernel name") {
+      const std::string_view name = line->substr(line->find(separator) + 1);
+      const std::size_t last = name.find_last_not_of(",;\t\" ");
+      const std::size_t first = std::min(name.find_first_not_of("\" "), last + 1);
+      output.back() = fmt::format(".kernel {}", name.substr(first, last + 1 - first));
+    } else if (cell == "address" || (!table.empty() && line->find_first_not_of(",;\t\" ") != std::string_view::npos)) {
+      table.append(cell == "address" ? lowered(*line) : std::string(*line)).push_back('\n');
+      numbers.push_back(lines.number());
+    }
+  }
+  endTable();
+  std::string listing;
+  for (const std::string& line : output) listing.append(line).push_back('\n');
+  return listing;
+}
+
+}  // namespace warpslot

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/program/program_builder.h"
+#include "core/sass/kernel.h"
+
+namespace warpslot {
+
+/// Values below this are the general registers, by number; uniform registers and predicates follow.
+inline constexpr int kGeneralRegisters = 256;
+
+/// What an instruction reads and writes.
+struct RegisterUse {
+  std::vector<Use> uses;
+  std::vector<int> results;
+  std::vector<RegisterRead> bankReads;
+};
+
+RegisterUse registersOf(const SassInstruction& instruction);
+/// Bytes that each lane of a load or store moves.
+int accessBytes(const SassInstruction& instruction);
+
+bool startsWithRegister(std::string_view text);
+bool isPredicate(std::string_view operand);
+/// Refuses operands that no disassembler prints.
+void checkOperands(const SassInstruction& instruction);
+
+}  // namespace warpslot

@@ -1,0 +1,64 @@
+#include "core/scenario/outcome.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/text.h"
+
+namespace warpslot {
+
+Outcome evaluate(const Scenario& scenario, const Chip& chip, int effort) {
+  Outcome outcome{chip, std::make_shared<Program>(programOf(scenario, chip))};
+  outcome.summary = steadyState(chip, *outcome.program, scenario.policy, effort);
+  outcome.bottleneck = bottleneckOf(outcome.summary, *outcome.program, chip);
+  return outcome;
+}
+
+int iterationsToDraw(const Scenario& scenario, const Outcome& outcome) {
+  constexpr double wantedCycles = 1000;
+  if (scenario.iterations > 0) return scenario.iterations;
+  return std::max(2, static_cast<int>(std::ceil(wantedCycles / outcome.summary.cyclesPerIteration)));
+}
+
+Strip stripOf(const Outcome& outcome) {
+  const Architecture& arch = *outcome.chip.arch;
+  auto ideal = std::make_shared<Program>(*outcome.program);
+  ideal->warps = arch.scheduling.partitions;
+  ideal->warpsPerBlock = 1;
+  for (LaneGroup& lanes : ideal->laneGroups) lanes.fill(lanes.front());
+  for (Instruction& instruction : ideal->instructions) {
+    instruction.dependencies.clear();
+    instruction.reads.clear();
+    instruction.writes.clear();
+    instruction.stall = 0;
+    instruction.yields = instruction.takenBranch = false;
+  }
+  const Operation fp32 = *arch.operationFor(*findKind("fp32"));
+  constexpr int effort = 20'000;
+  Strip strip{record(outcome.chip, ideal, Policy::Hardware, 1),
+              std::max(arch.intervalOf(fp32, fp32.pipes.front()), arch.scheduling.issueInterval)};
+  strip.slots = steadyState(outcome.chip, *ideal, Policy::Hardware, effort).cyclesPerIteration / strip.slotCycles;
+  return strip;
+}
+
+SpeedUp speedUp(const Outcome& subject, const Outcome& baseline) {
+  const auto cyclesPerSecond = [](const Outcome& outcome) {
+    return static_cast<double>(outcome.chip.product.sms) * outcome.chip.product.megahertz;
+  };
+  const double perSm = baseline.summary.cyclesPerIteration / subject.summary.cyclesPerIteration;
+  return {perSm, perSm * cyclesPerSecond(subject) / cyclesPerSecond(baseline)};
+}
+
+std::string nameBottlenecks(const std::vector<const Outcome*>& outcomes) {
+  std::string sentence;
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    sentence += fmt::format("{}{} {}by {}",
+                            i == 0                     ? ""
+                            : i + 1 == outcomes.size() ? ", and "
+                                                       : ", ",
+                            outcomes[i]->chip.shortName(), i == 0 ? "is limited " : "", outcomes[i]->bottleneck.phrase);
+  }
+  return sentence + '.';
+}
+
+}  // namespace warpslot

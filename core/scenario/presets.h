@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/scenario/scenario.h"
+
+namespace warpslot {
+
+/// A mix with its warps and chains, from resources/presets.toml. It leaves the chips as they are.
+struct Preset {
+  Scenario scenario;
+  std::string about;
+
+  Scenario appliedTo(Scenario target) const;
+  bool matches(const Scenario& other) const;
+};
+
+const std::vector<Preset>& allPresets();
+/// What the first launch plays.
+Scenario welcomeScenario();
+
+}  // namespace warpslot

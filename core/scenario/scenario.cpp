@@ -1,0 +1,102 @@
+#include "core/scenario/scenario.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/arch/architecture_file.h"
+#include "core/base/text.h"
+#include "core/sass/listing.h"
+#include "core/sass/lowering.h"
+
+namespace warpslot {
+
+ChipChoice ChipChoice::from(const std::string& nameOrPath) {
+  const bool looksLikePath = lowered(nameOrPath).ends_with(".toml") || nameOrPath.find('/') != std::string::npos;
+  if (!looksLikePath) {
+    const auto chip = attempt([&] { return findChip(nameOrPath); });
+    if (chip) return {chip->productNamed ? chip->product.name : chip->arch->id};
+    if (std::error_code ignored; !std::filesystem::is_regular_file(nameOrPath, ignored)) throw InputError(chip.error());
+  }
+  std::string definition = readText(nameOrPath, kMegabyte);
+  return {parseArchitecture(definition, nameOrPath).id, std::move(definition)};
+}
+
+SassSource::SassSource(std::string text) {
+  auto kernel = attempt([&] { return Listing(text, "The listing").choose(""); });
+  content_ = std::make_shared<Content>(Content{std::move(text), std::move(kernel)});
+}
+
+SassSource::SassSource(Kernel kernel) {
+  std::string text = kernel.editableText();
+  content_ = std::make_shared<Content>(Content{std::move(text), std::move(kernel)});
+}
+
+const Kernel& SassSource::kernel() const {
+  if (!parsed()) throw InputError(parsed().error());
+  return *parsed();
+}
+
+Chip resolve(const ChipChoice& choice, const MachineEdits& edits) {
+  if (choice.definition.empty()) return edited(findChip(choice.name), edits);
+  return edited(chipOf(std::make_shared<Architecture>(parseArchitecture(choice.definition, choice.name)), choice.name),
+                edits);
+}
+
+std::vector<Chip> chipsOf(const Scenario& scenario) {
+  std::vector<Chip> chips;
+  chips.reserve(scenario.chips.size());
+  for (const ChipChoice& choice : scenario.chips) chips.push_back(resolve(choice, scenario.machine));
+  return chips;
+}
+
+int warpLimit(const Scenario& scenario) {
+  int limit = kMaxWarps;
+  for (const Chip& chip : chipsOf(scenario)) limit = std::min(limit, chip.arch->limits.warps);
+  return limit;
+}
+
+Program programOf(const Scenario& scenario, const Chip& chip) {
+  const Architecture& arch = *chip.arch;
+  if (scenario.warps > arch.limits.warps) {
+    refuse("an SM of {} holds at most {} warps, not {}", arch.name, arch.limits.warps, scenario.warps);
+  }
+  Program program;
+  if (scenario.source == Source::Mix) {
+    program = programOf(scenario.mix, scenario.ilp, scenario.memory(), arch);
+  } else {
+    const Kernel& kernel = scenario.listing.kernel();
+    program = programOf(kernel, pathThrough(kernel, scenario.path), scenario.memory(), arch);
+  }
+  program.warps = scenario.warps;
+  return program;
+}
+
+std::string describeWorkload(const Scenario& scenario) {
+  if (scenario.source == Source::Mix) return describe(scenario.mix);
+  if (!scenario.listing.parsed()) return "A listing";
+  const Kernel& kernel = scenario.listing.kernel();
+  std::string text = kernel.name.empty() ? "A listing" : excerpt(plainName(kernel.name));
+  const auto path = attempt([&] { return pathThrough(kernel, scenario.path); });
+  if (path && path->loop) text += ", loop at " + kernel.addressOf(path->loop->first);
+  if (path) text += fmt::format(" ({})", counted(std::ssize(path->steps), "instruction"));
+  return text;
+}
+
+std::string describeSettings(const Scenario& scenario) {
+  std::vector<std::string> parts{counted(scenario.warps, "warp")};
+  if (scenario.source == Source::Mix) parts.push_back(counted(scenario.ilp, "chain") + " (ILP)");
+  if (const int stride = scenario.memory().shared.stride; stride != 1)
+    parts.push_back(fmt::format("shared stride {}", stride));
+  if (const int stride = scenario.memory().global.stride; stride != 1)
+    parts.push_back(fmt::format("global stride {}", stride));
+  parts.push_back(policyIds()[static_cast<std::size_t>(scenario.policy)] + " policy");
+  if (std::ranges::any_of(chipsOf(scenario), [](const Chip& chip) { return chip.arch->editable; })) {
+    const MachineEdits& machine = scenario.machine;
+    parts.push_back(fmt::format("textbook: {}, {}, latency {}", counted(machine.schedulers, "scheduler"),
+                                counted(machine.lanes, "lane"), machine.latency));
+  }
+  return fmt::format("{}", fmt::join(parts, " · "));
+}
+
+}  // namespace warpslot

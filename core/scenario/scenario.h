@@ -1,0 +1,89 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/arch/chip.h"
+#include "core/base/error.h"
+#include "core/engine/engine.h"
+#include "core/program/mix.h"
+#include "core/sass/loops.h"
+
+namespace warpslot {
+
+inline constexpr int kMaxChips = 3;
+inline constexpr int kMaxIterations = 100'000'000;
+
+/// A chip as a scenario names it. A user's own architecture travels inside, so that the scenario opens anywhere.
+struct ChipChoice {
+  std::string name;
+  std::string definition;
+
+  /// A built-in name, or the path of an architecture file.
+  static ChipChoice from(const std::string& nameOrPath);
+  bool operator==(const ChipChoice&) const = default;
+};
+
+/// The text of one kernel with what reading it gave. Immutable, and cheap to copy.
+class SassSource {
+ public:
+  SassSource() : SassSource(std::string()) {}
+  /// Faulty text is kept, as an editor needs, and kernel() then refuses.
+  explicit SassSource(std::string text);
+  /// Keeps the line numbers of the file that it came from.
+  explicit SassSource(Kernel kernel);
+
+  const std::string& text() const { return content_->text; }
+  const Result<Kernel>& parsed() const { return content_->kernel; }
+  const Kernel& kernel() const;
+  bool operator==(const SassSource& other) const { return content_ == other.content_ || text() == other.text(); }
+
+ private:
+  struct Content {
+    std::string text;
+    Result<Kernel> kernel;
+  };
+  std::shared_ptr<const Content> content_;
+};
+
+enum class Source { Mix, Listing };
+
+/// The document: a workload and the chips to run it on.
+struct Scenario {
+  std::string title;
+  std::vector<ChipChoice> chips{{"ga10x"}};  ///< the first is compared with the others
+  MachineEdits machine;
+
+  Source source = Source::Mix;
+  Mix mix;
+  int ilp = 4;
+  MemorySettings mixMemory;
+  SassSource listing;
+  PathChoice path;
+  /// A listing is timed on one SM with its data close by, unless the user says otherwise.
+  MemorySettings listingMemory{.l1HitPercent = 100};
+
+  int warps = 16;
+  Policy policy = Policy::Hardware;
+  int iterations = 0;  ///< of the run that is drawn; 0 chooses enough to show steady state
+
+  MemorySettings& memory() { return source == Source::Mix ? mixMemory : listingMemory; }
+  const MemorySettings& memory() const { return source == Source::Mix ? mixMemory : listingMemory; }
+  bool operator==(const Scenario&) const = default;
+};
+
+Chip resolve(const ChipChoice& choice, const MachineEdits& edits = {});
+std::vector<Chip> chipsOf(const Scenario& scenario);
+/// The most warps that all its chips hold.
+int warpLimit(const Scenario& scenario);
+
+/// Refuses what the chip cannot run or hold.
+Program programOf(const Scenario& scenario, const Chip& chip);
+
+/// "100 FP32 + 36 INT32", or "saxpy, loop at 0x70".
+std::string describeWorkload(const Scenario& scenario);
+/// "16 warps · 2 chains (ILP) · hardware policy"
+std::string describeSettings(const Scenario& scenario);
+
+}  // namespace warpslot

@@ -1,0 +1,182 @@
+#include "core/scenario/scenario_file.h"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/base/files.h"
+#include "core/base/toml_reader.h"
+#include "core/scenario/parameters.h"
+
+namespace warpslot {
+namespace {
+
+constexpr std::string_view kFormat = "warpslot-scenario";
+constexpr int kVersion = 1;
+constexpr std::size_t kMaxBytes = 128 * kMegabyte;
+
+const std::vector<std::string> kSources{"mix", "listing"};
+
+/// The table of the file that holds a parameter; "" is the top level. A mix and a listing each have their own memory
+/// settings.
+bool belongsIn(const Parameter& parameter, std::string_view table) {
+  switch (parameter.group) {
+    case ParameterGroup::Mix:
+      return table == "mix";
+    case ParameterGroup::Memory:
+      return table == "mix" || (table == "listing" && !parameter.mixOnly);
+    case ParameterGroup::Machine:
+      return table == "textbook";
+    case ParameterGroup::Derived:
+      return false;
+    default:
+      return table.empty();
+  }
+}
+
+void readParameters(TomlReader& table, std::string_view tableName, Scenario& scenario) {
+  const Source source = std::exchange(scenario.source, tableName == "listing" ? Source::Listing : Source::Mix);
+  for (const Parameter& parameter : allParameters()) {
+    if (!belongsIn(parameter, tableName)) continue;
+    int value = parameter.get(scenario);
+    table.read(parameter.key(), value, parameter.low, parameter.high);
+    table.at(parameter.key(), [&] { parameter.set(scenario, value); });
+  }
+  scenario.source = source;
+}
+
+toml::table writeParameters(std::string_view tableName, Scenario scenario) {
+  Scenario defaults;
+  scenario.source = defaults.source = tableName == "listing" ? Source::Listing : Source::Mix;
+  toml::table table;
+  for (const Parameter& parameter : allParameters()) {
+    const bool worthWriting =
+        parameter.group == ParameterGroup::Parallelism || parameter.get(scenario) != parameter.get(defaults);
+    if (belongsIn(parameter, tableName) && worthWriting) table.insert(parameter.key(), parameter.get(scenario));
+  }
+  return table;
+}
+
+void readChips(TomlReader& table, Scenario& scenario) {
+  std::vector<ChipChoice> own;
+  for (TomlReader& architecture : table.tables("architecture")) {
+    own.push_back({architecture.text("name"), architecture.text("definition")});
+    architecture.at("definition", [&] { resolve(own.back()); });
+    architecture.finish();
+  }
+  if (!table.has("chips")) return;
+  std::vector<std::string> names;
+  table.read("chips", names);
+  if (names.empty() || names.size() > kMaxChips) table.fail("chips", "'chips' must name one, two or three chips");
+  scenario.chips.clear();
+  for (const std::string& name : names) {
+    const auto defined = std::ranges::find(own, name, &ChipChoice::name);
+    scenario.chips.push_back(defined != own.end() ? *defined : ChipChoice{name});
+    if (defined != own.end()) own.erase(defined);
+    table.at("chips", [&] { resolve(scenario.chips.back()); });
+  }
+}
+
+void writeChips(const Scenario& scenario, toml::table& file) {
+  toml::array names;
+  toml::array own;
+  for (const ChipChoice& chip : scenario.chips) {
+    // A user's file may keep the id of the built-in chip beside it.
+    const auto namesBuiltIn = [&](const ChipChoice& other) {
+      return other.definition.empty() && other.name == chip.name;
+    };
+    const bool clashes = !chip.definition.empty() && std::ranges::any_of(scenario.chips, namesBuiltIn);
+    const std::string name = clashes ? chip.name + " (own)" : chip.name;
+    names.push_back(name);
+    if (!chip.definition.empty()) own.push_back(toml::table{{"name", name}, {"definition", chip.definition}});
+  }
+  file.insert("chips", std::move(names));
+  if (!own.empty()) file.insert("architecture", std::move(own));
+}
+
+void readListing(TomlReader& table, Scenario& scenario) {
+  if (table.has("text")) scenario.listing = SassSource(table.text("text"));
+  table.read("loop", scenario.path.loop);
+  table.read("flipped", scenario.path.flipped);
+  readParameters(table, "listing", scenario);
+  table.finish();
+}
+
+toml::table writeListing(const Scenario& scenario) {
+  toml::table table = writeParameters("listing", scenario);
+  if (!scenario.listing.text().empty()) table.insert("text", scenario.listing.text());
+  if (!scenario.path.loop.empty()) table.insert("loop", scenario.path.loop);
+  toml::array flipped;
+  for (const std::string& place : scenario.path.flipped) flipped.push_back(place);
+  if (!flipped.empty()) table.insert("flipped", std::move(flipped));
+  return table;
+}
+
+}  // namespace
+
+void readScenario(TomlReader& table, Scenario& scenario) {
+  table.read("title", scenario.title);
+  readChips(table, scenario);
+  if (table.has("policy")) {
+    const std::string policy = table.text("policy");
+    scenario.policy = table.at("policy", [&] { return parsePolicy(policy); });
+  }
+  table.read("iterations", scenario.iterations, 0, kMaxIterations);
+  readParameters(table, "", scenario);
+  for (const std::string_view name : {"mix", "textbook"}) {
+    auto numbers = table.table(name);
+    if (!numbers) continue;
+    readParameters(*numbers, name, scenario);
+    numbers->finish();
+  }
+  if (auto listing = table.table("listing")) readListing(*listing, scenario);
+  if (table.has("mix") != table.has("listing")) scenario.source = table.has("mix") ? Source::Mix : Source::Listing;
+  table.readChoice("source", scenario.source, kSources);
+}
+
+Scenario parseScenario(std::string_view text, const std::string& fileName) {
+  TomlReader file = TomlReader::parse(text, fileName);
+  file.expectFormat(kFormat, kVersion);
+  Scenario scenario;
+  readScenario(file, scenario);
+  file.finish();
+  file.at("warps", [&] {
+    if (const int limit = warpLimit(scenario); scenario.warps > limit)
+      refuse("these chips hold at most {} warps", limit);
+  });
+  return scenario;
+}
+
+std::string scenarioText(const Scenario& scenario) {
+  toml::table file = writeParameters("", scenario);
+  if (!scenario.title.empty()) file.insert("title", scenario.title);
+  file.insert("source", kSources[static_cast<std::size_t>(scenario.source)]);
+  file.insert("policy", policyIds()[static_cast<std::size_t>(scenario.policy)]);
+  if (scenario.iterations > 0) file.insert("iterations", scenario.iterations);
+  writeChips(scenario, file);
+  const auto add = [&](std::string_view name, toml::table table) {
+    if (!table.empty()) file.insert(name, std::move(table));
+  };
+  add("mix", writeParameters("mix", scenario));
+  add("textbook", writeParameters("textbook", scenario));
+  add("listing", writeListing(scenario));
+  std::ostringstream text;
+  text << fmt::format("format = \"{}\"\nversion = {}\n", kFormat, kVersion)
+       << toml::toml_formatter(file,
+                               toml::format_flags::allow_multi_line_strings | toml::format_flags::allow_unicode_strings)
+       << '\n';
+  return text.str();
+}
+
+Scenario openScenario(const std::filesystem::path& path) {
+  return parseScenario(readText(path, kMaxBytes), path.string());
+}
+
+void saveScenario(const Scenario& scenario, const std::filesystem::path& path) {
+  const std::string text = scenarioText(scenario);
+  parseScenario(text, path.string());  // never replace a good file with one that would not open
+  writeAtomically(path, text);
+}
+
+}  // namespace warpslot

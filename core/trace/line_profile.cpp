@@ -1,0 +1,44 @@
+#include "core/trace/line_profile.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace warpslot {
+
+std::map<int, LineProfile> profileLines(const Trace& trace) {
+  struct Tally {
+    WorkClass workClass{};
+    PerState<std::int64_t> stalls{};
+    std::array<std::int64_t, kMaxPipes> pipes{};
+  };
+  std::map<int, Tally> tallies;
+  std::vector<Tally*> tallyOf;
+  for (const Instruction& instruction : trace.program->instructions) {
+    tallyOf.push_back(&tallies.try_emplace(instruction.line, Tally{instruction.workClass}).first->second);
+  }
+  std::int64_t total = 0;
+  std::vector<Cycle> counted(trace.states.size());
+  for (const auto& issues : trace.issues) {
+    for (const Issue& issue : issues) {
+      Tally& tally = *tallyOf[issue.instruction];
+      ++tally.pipes[issue.pipe];
+      for (Cycle& cycle = counted[issue.warp]; cycle < issue.cycle; ++cycle) {
+        const WarpState state = trace.stateOf(issue.warp, cycle);
+        if (state == WarpState::Selected || state == WarpState::NotSelected) continue;
+        ++tally.stalls[static_cast<int>(state)];
+        ++total;
+      }
+    }
+  }
+  std::map<int, LineProfile> profiles;
+  for (const auto& [line, tally] : tallies) {
+    const auto stalls = static_cast<double>(std::accumulate(tally.stalls.begin(), tally.stalls.end(), std::int64_t{0}));
+    profiles[line] = {tally.workClass,
+                      trace.arch().pipes[std::ranges::max_element(tally.pipes) - tally.pipes.begin()].label,
+                      total > 0 ? stalls / static_cast<double>(total) : 0,
+                      static_cast<WarpState>(std::ranges::max_element(tally.stalls) - tally.stalls.begin())};
+  }
+  return profiles;
+}
+
+}  // namespace warpslot

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "core/arch/chip.h"
+#include "core/program/program.h"
+#include "core/trace/warp_state.h"
+
+namespace warpslot {
+
+/// How a loop runs in steady state.
+struct Summary {
+  int instructions = 0;           ///< in one iteration of the warp that has most
+  double cyclesPerIteration = 0;  ///< for all warps to go once round
+  double ipc = 0;                 ///< warp instructions a cycle, whole SM
+  double laneEfficiency = 1;
+  std::array<double, kWorkClasses> issueShare{};  ///< of all issue slots; the rest are empty
+  std::vector<double> pipeBusy;                   ///< for each pipe of the architecture
+  double l2Busy = 0;                              ///< of this SM's share of the bandwidth
+  double dramBusy = 0;
+  PerState<double> warpStates{};
+  std::vector<double> warpFinish;  ///< each warp's own cycles for an iteration: the slope of its finishing time
+
+  double issueBusy() const;
+};
+
+/// What holds a loop back.
+struct Bottleneck {
+  std::string phrase;  ///< "its FP32 + IMAD pipe"
+  std::string sentence;
+};
+
+Bottleneck bottleneckOf(const Summary& summary, const Program& program, const Chip& chip);
+
+}  // namespace warpslot

@@ -1,0 +1,49 @@
+#include "core/trace/trace.h"
+
+#include <algorithm>
+
+namespace warpslot {
+
+std::size_t Trace::firstIssueFrom(int partition, Cycle cycle) const {
+  const auto& list = issues[partition];
+  return std::ranges::partition_point(list, [&](const Issue& issue) { return issue.cycle < cycle; }) - list.begin();
+}
+
+std::vector<const Issue*> Trace::issuesAt(int partition, Cycle cycle) const {
+  const auto& list = issues[partition];
+  std::vector<const Issue*> found;
+  const Cycle earliest = cycle - arch().scheduling.issueInterval + 1;
+  for (std::size_t i = firstIssueFrom(partition, earliest); i < list.size() && list[i].cycle <= cycle; ++i) {
+    found.push_back(&list[i]);
+  }
+  return found;
+}
+
+const Issue* Trace::nextIssueOf(int warp, Cycle cycle) const {
+  const auto& own = states[warp];
+  if (cycle >= std::ssize(own)) return nullptr;
+  const auto selected = std::find(own.begin() + cycle, own.end(), WarpState::Selected);
+  if (selected == own.end()) return nullptr;
+  return &issues[partitionOf(warp)][firstIssueFrom(partitionOf(warp), selected - own.begin())];
+}
+
+Cycle Trace::endOf(const Occupation& occupation, int pipe) const {
+  const Issue& issue = issueOf(occupation);
+  const bool fed = arch().pipes[issue.pipe].feeds == pipe;
+  return Cycle{occupation.start} +
+         (fed ? instructionOf(issue).memory.passes * arch().pipes[pipe].interval : issue.busy);
+}
+
+std::size_t Trace::firstOccupationAfter(int pipe, int partition, Cycle cycle) const {
+  const auto& list = occupationsOf(pipe, partition);
+  return std::ranges::partition_point(list, [&](const Occupation& held) { return endOf(held, pipe) <= cycle; }) -
+         list.begin();
+}
+
+const Occupation* Trace::occupationAt(int pipe, int partition, Cycle cycle) const {
+  const auto& list = occupationsOf(pipe, partition);
+  const std::size_t at = firstOccupationAfter(pipe, partition, cycle);
+  return at < list.size() && list[at].start <= cycle ? &list[at] : nullptr;
+}
+
+}  // namespace warpslot

@@ -1,0 +1,32 @@
+add_compile_definitions(WARPSLOT_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}" WARPSLOT_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+if(WARPSLOT_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+if(WARPSLOT_FUZZERS)
+  add_subdirectory(fuzz)
+endif()
+
+if(WARPSLOT_TESTS)
+  find_package(GTest REQUIRED)
+  find_package(rapidcheck REQUIRED)
+  include(GoogleTest)
+  if(NOT MSVC)
+    add_compile_options($<$<CONFIG:Release>:-O0>)  # tests spend their time in the libraries, and in the compiler
+  endif()
+
+  warpslot_sources(sources support)
+  add_library(warpslot_test_support STATIC ${sources})
+  target_link_libraries(warpslot_test_support PUBLIC warpslot_core GTest::gmock)
+
+  warpslot_sources(sources core cli silicon)
+  add_executable(core-tests ${sources})
+  target_link_libraries(core-tests PRIVATE warpslot_test_support GTest::gtest_main rapidcheck)
+  target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <fmt/format.h> <filesystem> <nlohmann/json.hpp>)
+  add_dependencies(core-tests warpslot-cli)
+  gtest_discover_tests(core-tests DISCOVERY_MODE PRE_TEST)
+
+  if(WARPSLOT_GUI)
+    include(gui_tests.cmake)
+  endif()
+endif()

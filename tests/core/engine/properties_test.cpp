@@ -1,0 +1,138 @@
+// What must hold for every run, checked on seeded random mixes, chips and policies.
+
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+#include <numeric>
+
+#include "core/engine/bound.h"
+#include "tests/support/workloads.h"
+
+namespace warpslot::test {
+namespace {
+
+int anyUpTo(int low, int high) {
+  return *rc::gen::resize(100, rc::gen::inRange(low, high + 1));
+}
+
+Scenario anyScenario() {
+  const Architecture& arch = **rc::gen::elementOf(builtInArchitectures());
+  Scenario scenario{.chips = {{arch.id}}, .ilp = anyUpTo(1, 8), .warps = anyUpTo(1, arch.limits.warps)};
+  scenario.policy = static_cast<Policy>(anyUpTo(0, 2));
+  scenario.mixMemory = {{.stride = anyUpTo(0, 4)}, {.stride = anyUpTo(0, 4)}, anyUpTo(0, 100), anyUpTo(0, 100)};
+  const int lastClass = arch.lanesFor("tensor_quarter") > 0 ? kMixClasses - 1 : kMixClasses - 2;
+  for (int left = anyUpTo(1, 4); left > 0; --left) scenario.mix.counts[anyUpTo(0, lastClass)] = anyUpTo(1, 12);
+  return scenario;
+}
+
+void forAnyRun(const std::function<void(const Scenario&, const Trace&)>& check) {
+  rc::detail::TestParams params;
+  params.seed = 2026;
+  params.maxSuccess = 150;
+  rc::detail::TestListenerAdapter quiet;
+  const auto property = [&] {
+    const Scenario scenario = anyScenario();
+    RC_LOG() << scenario.chips.front().name << ": " << describeWorkload(scenario) << ", " << describeSettings(scenario);
+    check(scenario, traceOf(scenario, anyUpTo(1, 4)));
+  };
+  const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata(), params, quiet);
+  std::ostringstream report;
+  rc::detail::printResultMessage(result, report);
+  EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << report.str();
+}
+
+std::vector<Issue> issuesOfWarp(const Trace& trace, int warp) {
+  std::vector<Issue> own;
+  std::ranges::copy_if(trace.issues[trace.partitionOf(warp)], std::back_inserter(own),
+                       [&](const Issue& issue) { return issue.warp == warp; });
+  return own;
+}
+
+TEST(EngineProperties, EachInstructionIssuesOnceAndInOrder) {
+  forAnyRun([](const Scenario& scenario, const Trace& trace) {
+    const std::size_t length = trace.program->instructions.size();
+    for (int warp = 0; warp < scenario.warps; ++warp) {
+      const std::vector<Issue> own = issuesOfWarp(trace, warp);
+      RC_ASSERT(own.size() == length * trace.iterations);
+      for (std::size_t i = 0; i < own.size(); ++i) RC_ASSERT(own[i].instruction == i % length);
+    }
+  });
+}
+
+TEST(EngineProperties, NoSchedulerOrPipeIsDoubleBooked) {
+  forAnyRun([](const Scenario&, const Trace& trace) {
+    const Scheduling& scheduling = trace.arch().scheduling;
+    for (int partition = 0; partition < trace.partitions(); ++partition) {
+      const auto& issues = trace.issues[partition];
+      for (std::size_t i = scheduling.issueWidth; i < issues.size(); ++i) {
+        RC_ASSERT(Cycle{issues[i].cycle} >= Cycle{issues[i - scheduling.issueWidth].cycle} + scheduling.issueInterval);
+      }
+      for (int pipe = 0; pipe < std::ssize(trace.arch().pipes); ++pipe) {
+        Cycle freeAt = 0;
+        for (const Occupation& occupation : trace.occupationsOf(pipe, partition)) {
+          RC_ASSERT(Cycle{occupation.start} >= std::max<Cycle>(freeAt, trace.issueOf(occupation).cycle));
+          freeAt = trace.endOf(occupation, pipe);
+        }
+      }
+    }
+  });
+}
+
+TEST(EngineProperties, NoDependencyIsBroken) {
+  forAnyRun([](const Scenario& scenario, const Trace& trace) {
+    const int length = static_cast<int>(trace.program->instructions.size());
+    for (int warp = 0; warp < scenario.warps; ++warp) {
+      const std::vector<Issue> own = issuesOfWarp(trace, warp);
+      for (int i = 0; i < std::ssize(own); ++i) {
+        RC_ASSERT(int{own[i].latency} >= trace.program->operationOf(trace.instructionOf(own[i])).latency);
+        for (const Dependency& dependency : trace.instructionOf(own[i]).dependencies) {
+          const int iteration = i / length - dependency.iterationsBack;
+          if (iteration >= 0) RC_ASSERT(Cycle{own[i].cycle} >= own[iteration * length + dependency.producer].result());
+        }
+      }
+    }
+  });
+}
+
+TEST(EngineProperties, StatesAddUpToWarpTimeAndAgreeWithTheUnrecordedRun) {
+  forAnyRun([](const Scenario& scenario, const Trace& trace) {
+    PerState<std::int64_t> counted{};
+    std::int64_t warpTime = 0;
+    for (int warp = 0; warp < scenario.warps; ++warp) {
+      const std::vector<Issue> own = issuesOfWarp(trace, warp);
+      warpTime += own.back().cycle + 1;
+      for (const WarpState state : trace.states[warp]) ++counted.at(static_cast<int>(state));
+      for (const Issue& issue : own) RC_ASSERT(trace.stateOf(warp, issue.cycle) == WarpState::Selected);
+    }
+    const Totals totals = run(trace.chip, *trace.program, scenario.policy, trace.iterations);
+    RC_ASSERT(std::accumulate(counted.begin(), counted.end(), std::int64_t{0}) == warpTime);
+    RC_ASSERT(totals.warpCycles == counted);
+    RC_ASSERT(totals.cycles == trace.cycles);
+  });
+}
+
+TEST(EngineProperties, NoReadyWarpIsLeftWaitingBesideAnEmptySlot) {
+  forAnyRun([](const Scenario& scenario, const Trace& trace) {
+    for (int warp = 0; warp < scenario.warps; ++warp) {
+      for (Cycle cycle = 0; cycle < std::ssize(trace.states[warp]); ++cycle) {
+        if (trace.stateOf(warp, cycle) == WarpState::NotSelected)
+          RC_ASSERT(!trace.issuesAt(trace.partitionOf(warp), cycle).empty());
+      }
+    }
+  });
+}
+
+TEST(EngineProperties, NoRunBeatsTheAnalyticBound) {
+  forAnyRun([](const Scenario&, const Trace& trace) {
+    // A pipe may stay busy after its last result.
+    Cycle end = trace.cycles;
+    for (int pipe = 0; pipe < std::ssize(trace.occupations); ++pipe) {
+      for (const auto& list : trace.occupations[pipe])
+        end = list.empty() ? end : std::max(end, trace.endOf(list.back(), pipe));
+    }
+    RC_ASSERT(static_cast<double>(end) >= throughputBound(trace.arch(), *trace.program) * trace.iterations);
+  });
+}
+
+}  // namespace
+}  // namespace warpslot::test
