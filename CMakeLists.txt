@@ -22,12 +22,27 @@ if(NOT MSVC)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 endif()
 
-# Every source file of a folder belongs to its target.
+# Every source file of a folder belongs to its target. With CMAKE_UNITY_BUILD each folder is compiled as one unit, which
+# makes a first build three times faster; names in anonymous namespaces must therefore differ within a folder.
 function(warpslot_sources variable)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE sources)
   list(TRANSFORM ARGN APPEND "/*.h" OUTPUT_VARIABLE headers)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${sources} ${headers})
+  foreach(file IN LISTS files)
+    cmake_path(GET file PARENT_PATH folder)
+    cmake_path(NORMAL_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
   set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+# A target made of whole folders.
+function(warpslot_folders target)
+  warpslot_sources(sources ${ARGN})
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
 endfunction()
 
 add_subdirectory(core)

@@ -15,8 +15,8 @@ add_custom_command(OUTPUT embedded_files.cpp
           -P ${CMAKE_CURRENT_SOURCE_DIR}/base/embed.cmake
   DEPENDS ${embedded_paths} base/embed.cmake VERBATIM)
 
-warpslot_sources(sources .)
-add_library(warpslot_core STATIC ${sources} embedded_files.cpp)
+add_library(warpslot_core STATIC embedded_files.cpp)
+warpslot_folders(warpslot_core .)
 target_include_directories(warpslot_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(warpslot_core PUBLIC WARPSLOT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(warpslot_core

@@ -15,12 +15,12 @@ if(WARPSLOT_TESTS)
     add_compile_options($<$<CONFIG:Release>:-O0>)  # tests spend their time in the libraries, and in the compiler
   endif()
 
-  warpslot_sources(sources support)
-  add_library(warpslot_test_support STATIC ${sources})
+  add_library(warpslot_test_support STATIC)
+  warpslot_folders(warpslot_test_support support)
   target_link_libraries(warpslot_test_support PUBLIC warpslot_core GTest::gmock)
 
-  warpslot_sources(sources core cli silicon)
-  add_executable(core-tests ${sources})
+  add_executable(core-tests)
+  warpslot_folders(core-tests core cli silicon)
   target_link_libraries(core-tests PRIVATE warpslot_test_support GTest::gtest_main rapidcheck)
   target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <fmt/format.h> <filesystem> <nlohmann/json.hpp>)
   add_dependencies(core-tests warpslot-cli)

@@ -47,7 +47,16 @@ class SassSource {
   std::shared_ptr<const Content> content_;
 };
 
-enum class Source { Mix, Listing };
+/// The user's own CUDA. Compiling it fills the scenario's listing, so a saved scenario opens without a compiler.
+struct CudaSource {
+  std::string text;
+  std::string target;     ///< empty: that of the first chip
+  bool loopBody = false;  ///< only the body of the timing template's loop
+
+  bool operator==(const CudaSource&) const = default;
+};
+
+enum class Source { Mix, Listing, Cuda };
 
 /// The document: a workload and the chips to run it on.
 struct Scenario {
@@ -61,6 +70,7 @@ struct Scenario {
   MemorySettings mixMemory;
   SassSource listing;
   PathChoice path;
+  CudaSource cuda;
   /// A listing is timed on one SM with its data close by, unless the user says otherwise.
   MemorySettings listingMemory{.l1HitPercent = 100};
 

@@ -16,7 +16,7 @@ constexpr std::string_view kFormat = "warpslot-scenario";
 constexpr int kVersion = 1;
 constexpr std::size_t kMaxBytes = 128 * kMegabyte;
 
-const std::vector<std::string> kSources{"mix", "listing"};
+const std::vector<std::string> kSources{"mix", "listing", "cuda"};
 
 /// The table of the file that holds a parameter; "" is the top level. A mix and a listing each have their own memory
 /// settings.
@@ -131,6 +131,12 @@ void readScenario(TomlReader& table, Scenario& scenario) {
     numbers->finish();
   }
   if (auto listing = table.table("listing")) readListing(*listing, scenario);
+  if (auto cuda = table.table("cuda")) {
+    cuda->read("text", scenario.cuda.text);
+    cuda->read("target", scenario.cuda.target);
+    cuda->read("loop_body", scenario.cuda.loopBody);
+    cuda->finish();
+  }
   if (table.has("mix") != table.has("listing")) scenario.source = table.has("mix") ? Source::Mix : Source::Listing;
   table.readChoice("source", scenario.source, kSources);
 }
@@ -161,6 +167,9 @@ std::string scenarioText(const Scenario& scenario) {
   add("mix", writeParameters("mix", scenario));
   add("textbook", writeParameters("textbook", scenario));
   add("listing", writeListing(scenario));
+  if (const CudaSource& cuda = scenario.cuda; cuda != CudaSource{}) {
+    add("cuda", toml::table{{"text", cuda.text}, {"target", cuda.target}, {"loop_body", cuda.loopBody}});
+  }
   std::ostringstream text;
   text << fmt::format("format = \"{}\"\nversion = {}\n", kFormat, kVersion)
        << toml::toml_formatter(file,
