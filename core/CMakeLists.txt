@@ -15,24 +15,32 @@ add_custom_command(OUTPUT embedded_files.cpp
           -P ${CMAKE_CURRENT_SOURCE_DIR}/base/embed.cmake
   DEPENDS ${embedded_paths} base/embed.cmake VERBATIM)
 
-add_library(warpslot_core STATIC embedded_files.cpp)
-warpslot_folders(warpslot_core .)
-target_include_directories(warpslot_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_definitions(warpslot_core PUBLIC WARPSLOT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(warpslot_core
-  PUBLIC fmt::fmt tl::expected nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads
-  PRIVATE Iconv::Iconv ${CMAKE_DL_LIBS})
+add_library(warpslot_core_needs INTERFACE)
+target_include_directories(warpslot_core_needs INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(warpslot_core_needs INTERFACE WARPSLOT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warpslot_core_needs INTERFACE
+  fmt::fmt tl::expected nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads)
+
+# The folders worth full optimisation are a target of their own, since options on single files would end unity builds.
+set(hot_folders engine sass trace)
+add_library(warpslot_core_hot OBJECT)
+warpslot_folders(warpslot_core_hot ${hot_folders})
+target_link_libraries(warpslot_core_hot PRIVATE warpslot_core_needs)
+
+file(GLOB other_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(REMOVE_ITEM other_folders CMakeLists.txt ${hot_folders})
+add_library(warpslot_core STATIC embedded_files.cpp $<TARGET_OBJECTS:warpslot_core_hot>)
+warpslot_folders(warpslot_core ${other_folders})
+target_link_libraries(warpslot_core PUBLIC warpslot_core_needs PRIVATE Iconv::Iconv ${CMAKE_DL_LIBS})
 target_precompile_headers(warpslot_core PRIVATE
   <algorithm> <filesystem> <functional> <map> <memory> <optional> <ranges> <set> <span> <string> <unordered_map> <vector>
   <fmt/format.h>)
 
 if(NOT MSVC)
-  warpslot_sources(hot engine sass trace)
-  set(hot_options "$<$<CONFIG:Release>:-O2>")
+  target_compile_options(warpslot_core_hot PRIVATE $<$<CONFIG:Release>:-O2>)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    list(APPEND hot_options -mpopcnt)
+    target_compile_options(warpslot_core_hot PRIVATE -mpopcnt)
   endif()
-  set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS "${hot_options}" SKIP_PRECOMPILE_HEADERS ON)
   set_source_files_properties(embedded_files.cpp PROPERTIES
     COMPILE_OPTIONS -Wno-overlength-strings SKIP_PRECOMPILE_HEADERS ON)
 endif()
