@@ -10,7 +10,6 @@
 namespace warpslot {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::size_t kMaxKernels = 100'000;
 
 /// What follows `prefix`, in any letter case.
@@ -23,7 +22,8 @@ std::optional<std::string> targetOn(std::string_view line) {
   for (const std::string_view prefix : {"code for ", ".target"}) {
     if (const auto rest = after(prefix, line)) return plainTarget(rest->substr(0, rest->find_first_of(" \t,/")));
   }
-  if (const std::size_t at = line.find("EF_CUDA_SM"); at != npos && line.starts_with(".headerflags")) {
+  if (const std::size_t at = line.find("EF_CUDA_SM");
+      at != std::string_view::npos && line.starts_with(".headerflags")) {
     const std::string_view number = line.substr(at + 10);
     return plainTarget(number.substr(0, number.find_first_not_of("0123456789")));
   }
@@ -79,7 +79,7 @@ class Indexer {
   bool namesKernel(std::string_view label) {
     if (namedByDirective_ || label.empty() || label.starts_with('.') || label.starts_with('$')) return false;
     if (label.starts_with("_Z") || label.ends_with(')')) return !isBranchTarget(label);
-    return label.find(' ') == npos && !isBranchTarget(label) && (!hasCode_ || !open_->name.empty());
+    return label.find(' ') == std::string_view::npos && !isBranchTarget(label) && (!hasCode_ || !open_->name.empty());
   }
 
   bool isBranchTarget(std::string_view label) {
@@ -89,7 +89,7 @@ class Indexer {
         const std::string statement = lowered(splitLine(*line).statement);
         if (statement.empty() || statement.find("ret") < statement.find('`')) continue;
         const std::size_t start =
-            statement.find('`') != npos ? statement.find('`') : statement.find_last_of(" \t,") + 1;
+            statement.find('`') != std::string_view::npos ? statement.find('`') : statement.find_last_of(" \t,") + 1;
         branchTargets_->emplace(targetName(std::string_view(statement).substr(start)));
       }
     }
@@ -114,12 +114,12 @@ class Indexer {
   }
 
   [[noreturn]] void refuseAsNotSass() const {
-    if (sawPtx_ || text_.find("%r") != npos || text_.find("%f") != npos) {
+    if (sawPtx_ || text_.find("%r") != std::string_view::npos || text_.find("%f") != std::string_view::npos) {
       throw InputError(fileName_, 0,
                        "this is PTX, a portable form that no GPU runs as it is. To get SASS, run "
                        "'ptxas -arch=sm_86 kernel.ptx -o kernel.cubin', then 'cuobjdump -sass kernel.cubin'");
     }
-    if (text_.find("__global__") != npos) {
+    if (text_.find("__global__") != std::string_view::npos) {
       throw InputError(fileName_, 0,
                        "this is CUDA source, not SASS. Open it as CUDA, or compile it and run 'cuobjdump -sass'");
     }
