@@ -6,6 +6,7 @@ namespace warpslot {
 
 void addArchsCommand(Command& program);
 void addKernelsCommand(Command& program);
+void addOccupancyCommand(Command& program);
 void addSimulateCommand(Command& program);
 void addSweepCommand(Command& program);
 

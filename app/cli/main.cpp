@@ -5,6 +5,7 @@ int main(int argc, char** argv) {
   Command program("warpslot-cli", "Shows how an NVIDIA SM issues instructions.");
   addArchsCommand(program);
   addKernelsCommand(program);
+  addOccupancyCommand(program);
   addSimulateCommand(program);
   addSweepCommand(program);
   return program.run(argc, argv);

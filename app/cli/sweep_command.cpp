@@ -74,6 +74,7 @@ void addSweepCommand(Command& program) {
     if (options->json && options->csv) refuse("give --csv or --json, not both");
     if (!options->vary) refuse("say what to vary, as in --vary warps=1..32");
     const Sweep sweep = parseSweep(*options->vary);
+    options->workload.varied = true;
     const Scenario scenario = options->workload.requiredScenario();
     std::vector<Row> rows;
     for (const ChipChoice& choice : scenario.chips) {

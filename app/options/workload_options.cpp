@@ -1,5 +1,7 @@
 #include "app/options/workload_options.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/base/text.h"
@@ -23,7 +25,11 @@ void WorkloadOptions::addTo(Command& command) {
   command.option("--iterations", "N", "Run exactly this many iterations, every cycle of them", iterations);
   for (const Parameter& parameter : allParameters()) {
     if (parameter.group == ParameterGroup::Mix || parameter.group == ParameterGroup::Derived) continue;
-    command.option("--" + parameter.id, "N", parameter.about, numbers[parameter.id]);
+    std::vector<std::string> choices;
+    for (const Choice& choice : parameter.choices) choices.push_back(choice.id);
+    const std::string alias = parameter.id == "block-shared" ? ",--shared" : "";  // as `occupancy` calls it
+    command.option("--" + parameter.id + alias, choices.empty() ? "N" : fmt::format("{}", fmt::join(choices, "|")),
+                   parameter.about, numbers[parameter.id]);
   }
 }
 
@@ -87,14 +93,19 @@ void WorkloadOptions::loadListing(Scenario& scenario) const {
 
 void WorkloadOptions::setNumbers(Scenario& scenario) const {
   const bool editable = std::ranges::any_of(chipsOf(scenario), [](const Chip& chip) { return chip.arch->editable; });
+  std::vector<const Parameter*> set;
   for (const Parameter& parameter : allParameters()) {
     const auto given = numbers.find(parameter.id);
     if (given == numbers.end() || !given->second) continue;
     const std::string flag = "--" + parameter.id;
-    if (parameter.mixOnly && scenario.source != Source::Mix) refuse("{} applies to a mix, not to a listing", flag);
+    set.push_back(&parameter);
     if (parameter.group == ParameterGroup::Machine && !editable)
       refuse("{} edits the textbook machine; add --arch textbook", flag);
-    parameter.set(scenario, parseBounded(*given->second, flag, parameter.low, parameter.high));
+    parameter.set(scenario, parameter.parse(*given->second, flag));
+  }
+  for (const Parameter* parameter : set) {
+    const std::string why = parameter->unusedIn(scenario);
+    if (!why.empty() && !(parameter->overruled && varied)) refuse("--{} {}", parameter->id, why);
   }
 }
 

@@ -32,6 +32,7 @@ struct WorkloadOptions {
   std::optional<std::string> policy;
   std::optional<std::string> iterations;
   std::map<std::string, std::optional<std::string>> numbers;  ///< by parameter
+  bool varied = false;  ///< a sweep follows, which may give effect to a flag that has none yet
 
  private:
   void chooseChips(Scenario& scenario) const;

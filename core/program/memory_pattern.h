@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
+#include <string>
 
 #include "core/program/program.h"
 
@@ -17,10 +19,25 @@ inline constexpr int kMaxStride = 4096;
 struct AccessPattern {
   int stride = 1;  ///< in elements; 0 is a broadcast
   int elementBytes = kWordBytes;
-  int offset = 0;  ///< in elements
+  int offset = 0;   ///< in elements
+  int padding = 0;  ///< elements left unused after each row of 32, as in `tile[32][32 + padding]`
 
-  std::int64_t addressOf(int lane) const { return (offset + std::int64_t{lane} * stride) * elementBytes; }
+  std::int64_t addressOf(int lane) const {
+    const std::int64_t element = offset + std::int64_t{lane} * stride;
+    return (element + element / kWarpSize * padding) * elementBytes;
+  }
   bool operator==(const AccessPattern&) const = default;
+};
+
+/// The settings of one load or store of a listing. Its opcode gives the element size.
+struct LineSettings {
+  int stride = 1;
+  int offset = 0;
+  int padding = 0;
+  int l1HitPercent = 100;
+  int l2HitPercent = 0;
+
+  bool operator==(const LineSettings&) const = default;
 };
 
 struct MemorySettings {
@@ -28,6 +45,7 @@ struct MemorySettings {
   AccessPattern global;
   int l1HitPercent = 0;
   int l2HitPercent = 0;
+  std::map<std::string, LineSettings> lines;  ///< a listing's exceptions, by address or label
 
   bool operator==(const MemorySettings&) const = default;
 };

@@ -3,72 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/program/program_builder.h"
 
 namespace warpslot {
 namespace {
 
-/// Adds the operations of one class, each reading what the one `ilp` places earlier wrote.
-class ClassEmitter {
- public:
-  ClassEmitter(ProgramBuilder& builder, WorkClass workClass, int count, int ilp, const MemorySettings& memory)
-      : builder_(builder), recipe_(builder.recipeFor(workClass)), workClass_(workClass), count_(count), ilp_(ilp) {
-    for (const auto* steps : {&recipe_.steps, &recipe_.alternate}) {
-      for (const RecipeStep& step : *steps) {
-        const Kind* kind = findOpcode(step.opcode)->kind;
-        prepared_[&step] = {kind, accessFor(*kind, memory)};
-      }
-    }
-  }
+Mix scaled(Mix mix, int percent) {
+  for (int& count : mix.counts) count = (count * percent + 50) / 100;
+  return mix;
+}
 
-  void addNext() {
-    const int index = added_++;
-    const bool alternate = index % 2 == 1 && !recipe_.alternate.empty();
-    std::vector<std::string> written;
-    for (const RecipeStep& step : alternate ? recipe_.alternate : recipe_.steps) {
-      std::vector<Use> uses;
-      uses.reserve(step.reads.size());
-      for (const std::string& name : step.reads) {
-        uses.push_back(std::ranges::count(written, name) > 0 ? Use{valueOf(index, name)} : carried(index, name));
-      }
-      std::vector<int> results;
-      for (const std::string& name : step.writes) {
-        results.push_back(valueOf(index, name));
-        written.push_back(name);
-      }
-      const auto& [kind, access] = prepared_.at(&step);
-      builder_.add({.opcode = step.opcode, .text = step.opcode, .workClass = workClass_, .memory = access}, *kind,
-                   std::move(uses), std::move(results));
-    }
-  }
-
- private:
-  Use carried(int index, const std::string& name) {
-    const int iterationsBack = index >= ilp_ ? 0 : (ilp_ - index + count_ - 1) / count_;
-    const int source = index - ilp_ + iterationsBack * count_;
-    return {valueOf(source, name), iterationsBack - (source < index ? 0 : 1)};
-  }
-
-  int valueOf(int index, const std::string& name) {
-    const auto [entry, isNew] = values_.try_emplace({index, name});
-    if (isNew) entry->second = builder_.newValue();
-    return entry->second;
-  }
-
-  ProgramBuilder& builder_;
-  const Recipe& recipe_;
-  WorkClass workClass_;
-  int count_;
-  int ilp_;
-  int added_ = 0;
-  std::map<const RecipeStep*, std::pair<const Kind*, MemoryAccess>> prepared_;
-  std::map<std::pair<int, std::string>, int> values_;
-};
+std::vector<WorkClass> partOf(const std::vector<WorkClass>& operations, int part, int parts) {
+  return {operations.begin() + std::ssize(operations) * part / parts,
+          operations.begin() + std::ssize(operations) * (part + 1) / parts};
+}
 
 }  // namespace
 
@@ -119,19 +70,24 @@ std::vector<WorkClass> interleave(const Mix& mix) {
   return order;
 }
 
-Program programOf(const Mix& mix, int ilp, const MemorySettings& memory, const Architecture& arch) {
-  if (mix.total() == 0) refuse("the mix is empty: give at least one class a count above zero");
-  ProgramBuilder builder(arch);
-  std::map<WorkClass, ClassEmitter> emitters;
-  for (const WorkClass workClass : mix.classes()) {
-    emitters.try_emplace(workClass, builder, workClass, mix[workClass], ilp, memory);
+std::vector<Stretch> stretchesOf(const Mix& mix, const Divergence& divergence, int barriers) {
+  const int paths = divergence.pathCount();
+  const std::vector<WorkClass> first = interleave(mix);
+  const std::vector<WorkClass> other = interleave(scaled(mix, paths > 1 ? divergence.otherPercent : 0));
+  const std::vector<WorkClass> rejoined = interleave(scaled(mix, paths > 1 ? divergence.rejoinedPercent : 0));
+  if (std::ssize(first) + (paths - 1) * std::ssize(other) + std::ssize(rejoined) > kMaxInstructions) {
+    refuse("one iteration is longer than the limit of {} instructions", grouped(kMaxInstructions));
   }
-  for (const WorkClass workClass : interleave(mix)) emitters.at(workClass).addNext();
-  if (mix[WorkClass::Global] > 0) {
-    builder.warn(fmt::format("Global loads are taken to hit L1 {}% of the time, and L2 {}% of the rest.",
-                             memory.l1HitPercent, memory.l2HitPercent));
+  const int parts = std::max(barriers, 1);
+  std::vector<Stretch> stretches;
+  for (int part = 0; part < parts; ++part) {
+    for (int path = 0; path < paths && paths > 1; ++path) {
+      stretches.push_back({path, partOf(path == 0 ? first : other, part, parts)});
+    }
+    stretches.push_back({Stretch::kRejoined, partOf(paths > 1 ? rejoined : first, part, parts), barriers > 0});
   }
-  return std::move(builder).finish();
+  std::erase_if(stretches, [](const Stretch& stretch) { return stretch.operations.empty() && !stretch.thenBarrier; });
+  return stretches;
 }
 
 }  // namespace warpslot

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/program/divergence.h"
 #include "core/program/memory_pattern.h"
 #include "core/program/program.h"
 
@@ -12,6 +13,7 @@ namespace warpslot {
 
 inline constexpr int kMaxClassCount = 10'000;
 inline constexpr int kMaxIlp = 64;
+inline constexpr int kMaxBarriers = 64;
 
 /// Operations of each class in one iteration of one warp.
 struct Mix {
@@ -32,8 +34,28 @@ std::string describe(const Mix& mix);
 /// The operations of one iteration, with each class spread evenly.
 std::vector<WorkClass> interleave(const Mix& mix);
 
-/// The ideal case: true dependencies only, no register-bank conflicts and no loop overhead.
-/// Each class goes round `ilp` chains, carrying on from one iteration into the next.
-Program programOf(const Mix& mix, int ilp, const MemorySettings& memory, const Architecture& arch);
+/// A run of operations that the same lanes execute.
+struct Stretch {
+  static constexpr int kRejoined = -1;
+
+  int path = kRejoined;
+  std::vector<WorkClass> operations;
+  bool thenBarrier = false;  ///< only where the lanes have rejoined
+};
+
+/// One iteration in source order. Barriers cut it into equal parts; in each come the paths, then the rejoined work.
+std::vector<Stretch> stretchesOf(const Mix& mix, const Divergence& divergence, int barriers);
+
+/// How the threads of an SM go through a mix.
+struct Steering {
+  Residents residents{.threads = kMaxWarps * kWarpSize};
+  Divergence divergence;
+  int barriers = 0;  ///< in one iteration
+};
+
+/// The ideal case: true dependencies only, no register-bank conflicts, and no overhead for the loop or its branches.
+/// Each class goes round `ilp` chains, carrying on from one path and one iteration into the next.
+Program programOf(const Mix& mix, int ilp, const MemorySettings& memory, const Architecture& arch,
+                  const Steering& steering = {});
 
 }  // namespace warpslot

@@ -8,7 +8,14 @@
 
 namespace warpslot {
 
-enum class ParameterGroup { Mix, Parallelism, Memory, Machine, Derived };
+enum class ParameterGroup { Mix, Parallelism, Divergence, Memory, Blocks, Machine, Derived };
+
+/// One of the few values that a parameter may take.
+struct Choice {
+  int value;
+  std::string id;  ///< as flags and files spell it
+  std::string label;
+};
 
 /// A number of a scenario. Each is a flag, a slider, a key of the saved file and something that a sweep can vary.
 struct Parameter {
@@ -22,9 +29,19 @@ struct Parameter {
   std::function<int(const Scenario&)> get;
   std::function<void(Scenario&, int)> set;
   bool mixOnly = false;
+  std::vector<Choice> choices;  ///< empty for a plain range
+  int sliderStep = 1;
+  /// Why the other settings leave this one without effect; empty while it has one.
+  std::function<std::string(const Scenario&)> overruled;
 
   /// The id with underscores, for TOML, JSON and CSV.
   std::string key() const;
+  /// A number within the range or, where there are choices, the id of one. Refuses anything else, calling it `what`.
+  int parse(std::string_view text, std::string_view what) const;
+  /// What parse() reads back.
+  std::string spell(int value) const;
+  /// Completes "--ilp ..." when the parameter has no effect on this scenario; empty when it has.
+  std::string unusedIn(const Scenario& scenario) const;
 };
 
 const std::vector<Parameter>& allParameters();

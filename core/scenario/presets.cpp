@@ -12,6 +12,9 @@ Scenario Preset::appliedTo(Scenario target) const {
   target.source = Source::Mix;
   target.mix = scenario.mix;
   target.mixMemory = scenario.mixMemory;
+  target.divergence = scenario.divergence;
+  target.barriers = scenario.barriers;
+  target.launch = scenario.launch;
   target.ilp = scenario.ilp;
   target.warps = std::min(scenario.warps, warpLimit(target));
   return target;
@@ -26,6 +29,7 @@ const std::vector<Preset>& allPresets() {
     std::vector<Preset> read;
     for (TomlReader& table : TomlReader::parse(resourceText("presets.toml"), "presets.toml").tables("preset")) {
       Preset& preset = read.emplace_back(Preset{.about = table.text("about")});
+      table.read("topic", preset.topic);
       readScenario(table, preset.scenario);
       table.finish();
     }

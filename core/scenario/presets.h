@@ -11,6 +11,7 @@ namespace warpslot {
 struct Preset {
   Scenario scenario;
   std::string about;
+  std::string topic = "Issue slots";  ///< presets of one topic stand together
 
   Scenario appliedTo(Scenario target) const;
   bool matches(const Scenario& other) const;

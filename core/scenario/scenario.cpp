@@ -56,19 +56,39 @@ int warpLimit(const Scenario& scenario) {
   return limit;
 }
 
+Residents residentsOf(const Scenario& scenario, const Architecture& arch) {
+  const Launch& launch = scenario.launch;
+  if (!launch.given()) {
+    if (scenario.warps > arch.limits.warps) {
+      refuse("an SM of {} holds at most {} warps, not {}", arch.name, arch.limits.warps, scenario.warps);
+    }
+    return {1, scenario.warps * kWarpSize};
+  }
+  const Occupancy occupancy = occupancyOf(launch.block, arch.limits);
+  if (occupancy.blocks == 0) {
+    refuse("this block cannot launch on {}: {}", arch.name, occupancy.of(occupancy.limiters().front()).reckoning);
+  }
+  return {launch.blocks > 0 ? std::min(launch.blocks, occupancy.blocks) : occupancy.blocks, launch.block.threads};
+}
+
 Program programOf(const Scenario& scenario, const Chip& chip) {
   const Architecture& arch = *chip.arch;
-  if (scenario.warps > arch.limits.warps) {
-    refuse("an SM of {} holds at most {} warps, not {}", arch.name, arch.limits.warps, scenario.warps);
-  }
+  const Residents residents = residentsOf(scenario, arch);
   Program program;
   if (scenario.source == Source::Mix) {
-    program = programOf(scenario.mix, scenario.ilp, scenario.memory(), arch);
+    program = programOf(scenario.mix, scenario.ilp, scenario.memory(), arch,
+                        {residents, scenario.divergence, scenario.barriers});
   } else {
     const Kernel& kernel = scenario.listing.kernel();
     program = programOf(kernel, pathThrough(kernel, scenario.path), scenario.memory(), arch);
+    for (int warp = 0; warp < residents.warps(); ++warp) program.laneGroups.front()[warp] = residents.lanesOf(warp);
   }
-  program.warps = scenario.warps;
+  program.warps = residents.warps();
+  program.warpsPerBlock = residents.warpsPerBlock();
+  if (scenario.launch.given() && residents.blocks < scenario.launch.blocks) {
+    program.warnings.push_back(fmt::format("{} cannot hold {} of these blocks on an SM; it runs {}.", arch.name,
+                                           scenario.launch.blocks, residents.blocks));
+  }
   return program;
 }
 
@@ -81,22 +101,6 @@ std::string describeWorkload(const Scenario& scenario) {
   if (path && path->loop) text += ", loop at " + kernel.addressOf(path->loop->first);
   if (path) text += fmt::format(" ({})", counted(std::ssize(path->steps), "instruction"));
   return text;
-}
-
-std::string describeSettings(const Scenario& scenario) {
-  std::vector<std::string> parts{counted(scenario.warps, "warp")};
-  if (scenario.source == Source::Mix) parts.push_back(counted(scenario.ilp, "chain") + " (ILP)");
-  if (const int stride = scenario.memory().shared.stride; stride != 1)
-    parts.push_back(fmt::format("shared stride {}", stride));
-  if (const int stride = scenario.memory().global.stride; stride != 1)
-    parts.push_back(fmt::format("global stride {}", stride));
-  parts.push_back(policyIds()[static_cast<std::size_t>(scenario.policy)] + " policy");
-  if (std::ranges::any_of(chipsOf(scenario), [](const Chip& chip) { return chip.arch->editable; })) {
-    const MachineEdits& machine = scenario.machine;
-    parts.push_back(fmt::format("textbook: {}, {}, latency {}", counted(machine.schedulers, "scheduler"),
-                                counted(machine.lanes, "lane"), machine.latency));
-  }
-  return fmt::format("{}", fmt::join(parts, " · "));
 }
 
 }  // namespace warpslot

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/arch/chip.h"
+#include "core/arch/occupancy.h"
 #include "core/base/error.h"
 #include "core/engine/engine.h"
 #include "core/program/mix.h"
@@ -14,6 +15,7 @@ namespace warpslot {
 
 inline constexpr int kMaxChips = 3;
 inline constexpr int kMaxIterations = 100'000'000;
+inline constexpr int kMaxGridBlocks = 1'000'000;
 
 /// A chip as a scenario names it. A user's own architecture travels inside, so that the scenario opens anywhere.
 struct ChipChoice {
@@ -56,6 +58,16 @@ struct CudaSource {
   bool operator==(const CudaSource&) const = default;
 };
 
+/// How the threads are launched.
+struct Launch {
+  BlockNeeds block;  ///< with 0 threads, the scenario's warps form one block; otherwise occupancy gives the warps
+  int blocks = 0;    ///< on the SM at most; 0 for as many as fit
+  int grid = 1000;   ///< blocks for the whole chip
+
+  bool given() const { return block.threads > 0; }
+  bool operator==(const Launch&) const = default;
+};
+
 enum class Source { Mix, Listing, Cuda };
 
 /// The document: a workload and the chips to run it on.
@@ -68,13 +80,17 @@ struct Scenario {
   Mix mix;
   int ilp = 4;
   MemorySettings mixMemory;
+  Divergence divergence;  ///< of the mix
+  int barriers = 0;       ///< in one iteration of the mix
   SassSource listing;
+  std::string library;  ///< the built-in kernel that the listing is; each chip then runs the code for its own target
   PathChoice path;
   CudaSource cuda;
   /// A listing is timed on one SM with its data close by, unless the user says otherwise.
   MemorySettings listingMemory{.l1HitPercent = 100};
 
-  int warps = 16;
+  int warps = 16;  ///< unless the launch is given; see residentsOf()
+  Launch launch;
   Policy policy = Policy::Hardware;
   int iterations = 0;  ///< of the run that is drawn; 0 chooses enough to show steady state
 
@@ -88,6 +104,8 @@ std::vector<Chip> chipsOf(const Scenario& scenario);
 /// The most warps that all its chips hold.
 int warpLimit(const Scenario& scenario);
 
+/// The blocks and warps that the scenario puts on an SM of this chip. Refuses what does not fit.
+Residents residentsOf(const Scenario& scenario, const Architecture& arch);
 /// Refuses what the chip cannot run or hold.
 Program programOf(const Scenario& scenario, const Chip& chip);
 

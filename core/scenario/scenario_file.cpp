@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/base/toml_reader.h"
 #include "core/scenario/parameters.h"
 
@@ -35,13 +36,20 @@ bool belongsIn(const Parameter& parameter, std::string_view table) {
   }
 }
 
+bool isNamed(const Parameter& parameter) {
+  return !parameter.choices.empty() && !parseInteger(parameter.choices.front().id);
+}
+
 void readParameters(TomlReader& table, std::string_view tableName, Scenario& scenario) {
   const Source source = std::exchange(scenario.source, tableName == "listing" ? Source::Listing : Source::Mix);
   for (const Parameter& parameter : allParameters()) {
     if (!belongsIn(parameter, tableName)) continue;
-    int value = parameter.get(scenario);
-    table.read(parameter.key(), value, parameter.low, parameter.high);
-    table.at(parameter.key(), [&] { parameter.set(scenario, value); });
+    const std::string key = parameter.key();
+    if (!table.has(key)) continue;
+    int number = 0;
+    if (!isNamed(parameter)) table.read(key, number, parameter.low, parameter.high);
+    const std::string text = isNamed(parameter) ? table.text(key) : std::to_string(number);
+    table.at(key, [&] { parameter.set(scenario, parameter.parse(text, key)); });
   }
   scenario.source = source;
 }
@@ -53,7 +61,12 @@ toml::table writeParameters(std::string_view tableName, Scenario scenario) {
   for (const Parameter& parameter : allParameters()) {
     const bool worthWriting =
         parameter.group == ParameterGroup::Parallelism || parameter.get(scenario) != parameter.get(defaults);
-    if (belongsIn(parameter, tableName) && worthWriting) table.insert(parameter.key(), parameter.get(scenario));
+    if (!belongsIn(parameter, tableName) || !worthWriting) continue;
+    if (isNamed(parameter)) {
+      table.insert(parameter.key(), parameter.spell(parameter.get(scenario)));
+    } else {
+      table.insert(parameter.key(), parameter.get(scenario));
+    }
   }
   return table;
 }
@@ -100,6 +113,16 @@ void readListing(TomlReader& table, Scenario& scenario) {
   table.read("loop", scenario.path.loop);
   table.read("flipped", scenario.path.flipped);
   readParameters(table, "listing", scenario);
+  for (TomlReader& line : table.tables("line")) {
+    LineSettings settings;
+    line.read("stride", settings.stride, 0, kMaxStride);
+    line.read("offset", settings.offset, 0, kMaxStride);
+    line.read("padding", settings.padding, 0, kWarpSize);
+    line.read("l1_hit", settings.l1HitPercent, 0, 100);
+    line.read("l2_hit", settings.l2HitPercent, 0, 100);
+    scenario.listingMemory.lines[line.text("at")] = settings;
+    line.finish();
+  }
   table.finish();
 }
 
@@ -110,6 +133,16 @@ toml::table writeListing(const Scenario& scenario) {
   toml::array flipped;
   for (const std::string& place : scenario.path.flipped) flipped.push_back(place);
   if (!flipped.empty()) table.insert("flipped", std::move(flipped));
+  toml::array lines;
+  for (const auto& [place, settings] : scenario.listingMemory.lines) {
+    lines.push_back(toml::table{{"at", place},
+                                {"stride", settings.stride},
+                                {"offset", settings.offset},
+                                {"padding", settings.padding},
+                                {"l1_hit", settings.l1HitPercent},
+                                {"l2_hit", settings.l2HitPercent}});
+  }
+  if (!lines.empty()) table.insert("line", std::move(lines));
   return table;
 }
 
@@ -148,7 +181,7 @@ Scenario parseScenario(std::string_view text, const std::string& fileName) {
   readScenario(file, scenario);
   file.finish();
   file.at("warps", [&] {
-    if (const int limit = warpLimit(scenario); scenario.warps > limit)
+    if (const int limit = warpLimit(scenario); !scenario.launch.given() && scenario.warps > limit)
       refuse("these chips hold at most {} warps", limit);
   });
   return scenario;

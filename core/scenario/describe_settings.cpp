@@ -1,0 +1,72 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/scenario/scenario.h"
+
+namespace warpslot {
+namespace {
+
+using Phrases = std::vector<std::string>;
+
+void describeLaunch(const Scenario& scenario, Phrases& parts) {
+  const Launch& launch = scenario.launch;
+  if (!launch.given()) {
+    parts.push_back(counted(scenario.warps, "warp"));
+    return;
+  }
+  std::string text = fmt::format("{} of {}, {}", launch.blocks > 0 ? counted(launch.blocks, "block") : "blocks",
+                                 counted(launch.block.threads, "thread"), counted(launch.block.registers, "register"));
+  if (launch.block.sharedBytes > 0) text += fmt::format(", {} B shared", grouped(launch.block.sharedBytes));
+  parts.push_back(std::move(text));
+}
+
+void describeDivergence(const Divergence& divergence, Phrases& parts) {
+  if (divergence.pathCount() == 1) return;
+  std::string text =
+      divergence.split == Split::ByRange
+          ? fmt::format("branch below thread {} and from {}", divergence.below, divergence.from)
+          : fmt::format("{} paths by {}", divergence.paths, divergence.split == Split::ByLane ? "lane" : "warp");
+  if (divergence.otherPercent != 100) text += fmt::format(", others {}% as long", divergence.otherPercent);
+  if (divergence.rejoinedPercent != 0) text += fmt::format(", {}% more once rejoined", divergence.rejoinedPercent);
+  parts.push_back(std::move(text));
+}
+
+void describePattern(std::string_view memory, const AccessPattern& pattern, Phrases& parts) {
+  if (pattern == AccessPattern{}) return;
+  std::string text = fmt::format("{} stride {}", memory, pattern.stride);
+  if (pattern.elementBytes != kWordBytes) text += fmt::format(" × {} B", pattern.elementBytes);
+  if (pattern.offset != 0) text += fmt::format(", offset {}", pattern.offset);
+  if (pattern.padding != 0) text += fmt::format(", padding {}", pattern.padding);
+  parts.push_back(std::move(text));
+}
+
+}  // namespace
+
+std::string describeSettings(const Scenario& scenario) {
+  Phrases parts;
+  describeLaunch(scenario, parts);
+  const MemorySettings& memory = scenario.memory();
+  if (scenario.source == Source::Mix) {
+    parts.push_back(counted(scenario.ilp, "chain") + " (ILP)");
+    describeDivergence(scenario.divergence, parts);
+    if (scenario.barriers > 0) parts.push_back(counted(scenario.barriers, "barrier"));
+  }
+  describePattern("shared", memory.shared, parts);
+  describePattern("global", memory.global, parts);
+  const MemorySettings usual = scenario.source == Source::Mix ? Scenario().mixMemory : Scenario().listingMemory;
+  if (memory.l1HitPercent != usual.l1HitPercent || memory.l2HitPercent != usual.l2HitPercent) {
+    parts.push_back(fmt::format("hits: L1 {}%, L2 {}%", memory.l1HitPercent, memory.l2HitPercent));
+  }
+  if (!memory.lines.empty()) parts.push_back("own memory settings on " + counted(std::ssize(memory.lines), "line"));
+  parts.push_back(policyIds()[static_cast<std::size_t>(scenario.policy)] + " policy");
+  if (std::ranges::any_of(chipsOf(scenario), [](const Chip& chip) { return chip.arch->editable; })) {
+    const MachineEdits& machine = scenario.machine;
+    parts.push_back(fmt::format("textbook: {}, {}, latency {}", counted(machine.schedulers, "scheduler"),
+                                counted(machine.lanes, "lane"), machine.latency));
+  }
+  return fmt::format("{}", fmt::join(parts, " · "));
+}
+
+}  // namespace warpslot
