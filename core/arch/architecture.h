@@ -67,6 +67,7 @@ struct Limits {
   int registerUnit = 256;
   int registerShares = 4;
   int sharedKilobytes = 64;
+  int blockSharedKilobytes = 0;  ///< the most that one block may have; 0: all that is not reserved
   int sharedUnit = 256;
   int sharedReserved = 0;
   Basis basis;
@@ -78,7 +79,8 @@ struct MemoryLevels {
   int dramLatency = 500;
   int l2BytesPerCycle = 32;  ///< for one SM
   int passLatency = 2;       ///< added by each further bank pass or cache line
-  Basis basis;
+  Basis basis;               ///< of the latencies
+  Basis bandwidthBasis{Standing::Estimated, "from the width of the SM's link to L2"};
 };
 
 struct Product {

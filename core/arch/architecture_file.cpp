@@ -43,6 +43,7 @@ void readLimits(TomlReader table, Limits& limits) {
   table.read("register_unit", limits.registerUnit, 1, 4096);
   table.read("register_shares", limits.registerShares, 1, kMaxPartitions);
   table.read("shared_kilobytes", limits.sharedKilobytes, 1, 4096);
+  table.read("block_shared_kilobytes", limits.blockSharedKilobytes, 0, 4096);
   table.read("shared_unit", limits.sharedUnit, 1, 4096);
   table.read("shared_reserved", limits.sharedReserved, 0, 65536);
   finishFigures(table, limits.basis);
@@ -52,6 +53,8 @@ void readMemory(TomlReader table, MemoryLevels& memory) {
   table.read("l2_latency", memory.l2Latency, 1, kLongestLatency);
   table.read("dram_latency", memory.dramLatency, 1, kLongestLatency);
   table.read("l2_bytes_per_cycle", memory.l2BytesPerCycle, 1, 4096);
+  if (table.has("l2_bytes_per_cycle")) memory.bandwidthBasis = MemoryLevels().bandwidthBasis;
+  if (auto bandwidth = table.table("bandwidth")) finishFigures(*bandwidth, memory.bandwidthBasis);
   table.read("pass_latency", memory.passLatency, 0, 100);
   finishFigures(table, memory.basis);
 }
@@ -151,7 +154,8 @@ void demoteMeasurements(Architecture& arch) {
   const auto demote = [&](Basis& basis) {
     if (basis.standing == Standing::Measured) basis = {Standing::Estimated, "as measured on " + arch.name};
   };
-  for (Basis* basis : {&arch.scheduling.basis, &arch.timing.basis, &arch.limits.basis, &arch.memory.basis}) {
+  for (Basis* basis : {&arch.scheduling.basis, &arch.timing.basis, &arch.limits.basis, &arch.memory.basis,
+                       &arch.memory.bandwidthBasis}) {
     demote(*basis);
   }
   for (Pipe& pipe : arch.pipes) demote(pipe.basis);

@@ -7,6 +7,7 @@ Pipes::Pipes(const Chip& chip)
       memory_(chip),
       ports_(arch_.pipes.size() * kMaxPartitions),
       freeAt_(ports_.size()),
+      calendars_(arch_.pipes.size()),
       busyCycles_(arch_.pipes.size()) {
   for (int pipe = 0; pipe < std::ssize(arch_.pipes); ++pipe) {
     for (int partition = 0; partition < arch_.scheduling.partitions; ++partition) {
@@ -29,7 +30,7 @@ Booking Pipes::book(const Operation& operation, const MemoryAccess& access, int 
   }
   booking.result = booking.start + operation.latency;
   if (!port.starts.empty()) {
-    serveFromMemory(operation, access, partition, booking);
+    serveFromMemory(operation, access, partition, now, booking);
     port.starts[port.oldest] = booking.start;
     if (++port.oldest == port.starts.size()) port.oldest = 0;
   }
@@ -46,11 +47,11 @@ void Pipes::hold(int pipe, int partition, Cycle start, int cycles) {
   busyCycles_[pipe] += cycles;
 }
 
-void Pipes::serveFromMemory(const Operation& operation, const MemoryAccess& access, int partition, Booking& booking) {
+void Pipes::serveFromMemory(const Operation& operation, const MemoryAccess& access, int, Cycle now, Booking& booking) {
   if (access.sectors > 0) booking.start = std::max(booking.start, memory_.acceptsFrom());
   if (const int fed = arch_.pipes[booking.pipe].feeds; fed >= 0) {
-    booking.start = booking.fedAt = std::max(booking.start, freeAt_[portOf(fed, partition).unit]);
-    hold(fed, partition, booking.start, access.passes * arch_.pipes[fed].interval);
+    booking.start = booking.fedAt = calendars_[fed].book(booking.start, access.passes * arch_.pipes[fed].interval, now);
+    busyCycles_[fed] += access.passes * arch_.pipes[fed].interval;
   } else {
     booking.busy *= access.passes;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/engine/calendar.h"
 #include "core/engine/memory_system.h"
 #include "core/program/program.h"
 #include "core/trace/trace.h"
@@ -53,12 +54,14 @@ class Pipes {
     return port.starts.empty() ? freeAt_[port.unit] : port.starts[port.oldest];
   }
   void hold(int pipe, int partition, Cycle start, int cycles);
-  void serveFromMemory(const Operation& operation, const MemoryAccess& access, int partition, Booking& booking);
+  void serveFromMemory(const Operation& operation, const MemoryAccess& access, int partition, Cycle now,
+                       Booking& booking);
 
   const Architecture& arch_;
   MemorySystem memory_;
   std::vector<Port> ports_;
   std::vector<Cycle> freeAt_;
+  std::vector<Calendar> calendars_;
   std::vector<std::int64_t> busyCycles_;
 };
 

@@ -20,9 +20,11 @@ void Recorder::issued(Issue issue, const Booking& booking, const Operation& oper
 
   const int partition = trace_.partitionOf(issue.warp);
   const auto occupy = [&](int pipe, Cycle start) {
-    trace_.occupations[pipe][trace_.arch().pipes[pipe].shared ? 0 : partition].push_back(
-        {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(trace_.issues[partition].size()),
-         static_cast<std::uint32_t>(partition)});
+    auto& list = trace_.occupations[pipe][trace_.arch().pipes[pipe].shared ? 0 : partition];
+    auto place = list.end();
+    while (place != list.begin() && (place - 1)->start > start) --place;
+    list.insert(place, {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(trace_.issues[partition].size()),
+                        static_cast<std::uint32_t>(partition)});
   };
   for (const int pipe : operation.pipes) {
     if (operation.together || pipe == booking.pipe) occupy(pipe, booking.start);

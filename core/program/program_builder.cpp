@@ -90,7 +90,10 @@ void ProgramBuilder::warnOfEstimates() {
   for (const Instruction& instruction : program_.instructions) {
     const Operation& operation = program_.operationOf(instruction);
     if (instruction.takenBranch) note(arch_.timing.basis, "the cost of a taken branch");
-    if (instruction.memory.l1HitPercent < 100) note(arch_.memory.basis, "the L2 and DRAM latencies");
+    if (instruction.memory.l1HitPercent < 100) {
+      note(arch_.memory.basis, "the L2 and DRAM latencies");
+      note(arch_.memory.bandwidthBasis, "the L2 bandwidth");
+    }
     if (operation.kind->workClass == WorkClass::Control) continue;
     note(operation.basis, fmt::format("the {} latency", split(instruction.opcode, ".").front()));
     for (const int pipe : operation.pipes) note(arch_.pipes[pipe].basis, "the rate of " + arch_.pipes[pipe].label);

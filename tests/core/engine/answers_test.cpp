@@ -90,6 +90,18 @@ TEST(SlotAnswers, SpecialFunctionsGive16ResultsAClockFromVoltaAnd32OnKepler) {
   EXPECT_NEAR(runMix("gk110", "sfu=32").summary.ipc * kWarpSize, 32, 0.1);
 }
 
+TEST(SlotAnswers, ADoublePrecisionSineIsAPolynomialOnTheFp64Pipe) {
+  const Outcome outcome = runScenario(listingScenario("gh100",
+                                                      "DMUL R2, R0, R0\n"
+                                                      "DFMA R4, R2, UR4, 0.00833333\n"
+                                                      "DFMA R4, R2, R4, -0.16666667\n"
+                                                      "DMUL R4, R2, R4\n"
+                                                      "DFMA R0, R4, R0, R0\n",
+                                                      32));
+  EXPECT_GT(outcome.summary.pipeBusy[outcome.chip.arch->findPipe("fp64")], 0.8);
+  EXPECT_EQ(outcome.summary.pipeBusy[outcome.chip.arch->findPipe("sfu")], 0);
+}
+
 TEST(SlotAnswers, ConsumerFp64TakesOneWarpEvery16CyclesForTheWholeSm) {
   for (const int warps : {1, 4, 32}) EXPECT_NEAR(1 / runMix("ga10x", "fp64=16", warps).summary.ipc, 16, 0.05) << warps;
 }
@@ -163,6 +175,24 @@ TEST(IntegerAnswers, PackedFp16IsFastOnTheP100AndASixtyFourthOnTheP40) {
 TEST(IntegerAnswers, A64BitAddIsTwoInstructions) {
   for (const auto& arch : builtInArchitectures())
     EXPECT_EQ(runMix(arch->id, "int64=8").summary.instructions, 16) << arch->id;
+}
+
+TEST(IntegerAnswers, SixtyFourBitLogicAndCompareTakeTwiceThePipeTime) {
+  const auto pipeCycles = [](const std::string& listing) {
+    return cyclesPerWarp(runScenario(listingScenario("ga10x", listing, 32)));
+  };
+  const std::string lowXor = "LOP3.LUT R0, R2, R5, RZ, 0x3c, !PT\n";
+  const std::string lowCompare = "ISETP.GE.U32.AND P0, PT, R2, R5, PT\n";
+  EXPECT_NEAR(pipeCycles(lowXor), 2, 0.01);
+  EXPECT_NEAR(pipeCycles(lowXor + "LOP3.LUT R1, R3, R6, RZ, 0x3c, !PT\n"), 4, 0.01);
+  EXPECT_NEAR(pipeCycles(lowCompare), 2, 0.01);
+  EXPECT_NEAR(pipeCycles(lowCompare + "ISETP.GE.U32.AND.EX P0, PT, R3, R6, PT, P0\n"), 4, 0.01);
+}
+
+TEST(IntegerAnswers, Dp2aPacksTwo16BitProductsIntoTheTimeOfOneMultiply) {
+  for (const char* line : {"IDP.2A.LO.S16.S8 R0, R2, R5, R0\n", "IMAD R0, R2, R5, R0\n"}) {
+    EXPECT_NEAR(cyclesPerWarp(runScenario(listingScenario("gh100", line, 32))), 2, 0.01) << line;
+  }
 }
 
 TEST(IntegerAnswers, MaxwellAndPascalMultiplyInThreeSteps) {

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <numeric>
 
