@@ -71,7 +71,7 @@ void Command::action(std::function<int()> run) {
 }
 
 int Command::run(int argc, const char* const* argv) {
-  const auto complain = [this](const char* message) {
+  const auto complain = [this](std::string_view message) {
     fmt::print(stderr, "{}: {}\n", app_->get_name(), message);
     return kExitBadInput;
   };
@@ -84,10 +84,15 @@ int Command::run(int argc, const char* const* argv) {
     if (!root_->actions.contains(given))
       refuse("give a command: {}. --help says more", listed(subcommandNames(*app_), "or"));
     const int status = root_->actions[given]();
-    if (std::fflush(stdout) != 0) refuse("cannot write the output: {}", std::strerror(errno));
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      refuse("cannot write the output: {}", std::strerror(errno));
     return status;
   } catch (const CLI::Success& request) {
     return app_->exit(request);
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string_view message = error.what();  // "--warps: 1 required N missing"
+    return complain(fmt::format("{} {}", message.substr(0, message.find(':')),
+                                message.ends_with("missing") ? "needs a value" : "is given more than once"));
   } catch (const std::bad_alloc&) {
     return complain("not enough memory for this input");
   } catch (const std::runtime_error& error) {  // ours, the parser's, or the system's

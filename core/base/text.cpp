@@ -108,7 +108,7 @@ std::string decimal(double value, int decimals) {
     text.erase(text.find_last_not_of('0') + 1);
     if (text.back() == '.') text.pop_back();
   }
-  return text;
+  return text == "-0" ? "0" : text;
 }
 
 std::string percent(double share) {
@@ -126,10 +126,12 @@ std::string excerpt(std::string_view text) {
 
 std::optional<std::string> closestName(std::string_view name, const std::vector<std::string>& choices) {
   const std::string wanted = lowered(name.substr(0, 100));
-  std::size_t best = std::max<std::size_t>(wanted.size() / 3, 1) + 1;
+  // Of equally distant names the one that starts alike wins: FMMA is a slip for FFMA, not for BMMA.
+  std::pair best{std::max<std::size_t>(wanted.size() / 3, 1) + 1, false};
   std::optional<std::string> closest;
   for (const std::string& choice : choices) {
-    if (const std::size_t distance = editDistance(wanted, lowered(choice.substr(0, 100))); distance < best) {
+    const std::string other = lowered(choice.substr(0, 100));
+    if (const std::pair distance{editDistance(wanted, other), wanted[0] != other[0]}; distance < best) {
       best = distance;
       closest = choice;
     }
@@ -142,6 +144,7 @@ std::string unknownName(std::string_view what, std::string_view name, const std:
   if (const auto closest = closestName(name, choices)) return fmt::format("{}; did you mean '{}'?", start, *closest);
   constexpr std::size_t mostShown = 20;
   std::vector<std::string> shown(choices.begin(), choices.begin() + std::min(choices.size(), mostShown));
+  std::ranges::transform(shown, shown.begin(), excerpt);
   if (choices.size() > mostShown) shown.push_back(fmt::format("one of {} more", choices.size() - mostShown));
   return shown.empty() ? start : fmt::format("{}; choose {}", start, listed(shown, "or"));
 }

@@ -26,6 +26,7 @@ struct TomlReader::Table {
 };
 
 TomlReader TomlReader::parse(std::string_view text, std::string fileName) {
+  if (fileName == "-") fileName = "standard input";
   if (trimmed(text).empty()) throw InputError(fileName, 0, "the file is empty");
   try {
     auto document = std::make_shared<const toml::table>(toml::parse(text));

@@ -14,9 +14,7 @@ class Targets {
  public:
   Targets(const Kernel& kernel, const std::string& fileName) {
     // Without printed addresses, only a kernel's usual first instruction shows that counting starts at zero.
-    const auto& first = kernel.instructions.front().operands;
-    const bool addressesHold =
-        kernel.hasAddresses || (!first.empty() && first.front() == "R1" && first.back().starts_with("c["));
+    const bool addressesHold = kernel.hasAddresses || startsLikeKernel(kernel);
     for (int i = 0; i < std::ssize(kernel.instructions); ++i) {
       const SassInstruction& instruction = kernel.instructions[i];
       if (addressesHold) byAddress_.emplace(instruction.address, i);
@@ -53,6 +51,11 @@ class Targets {
 
 }  // namespace
 
+bool startsLikeKernel(const Kernel& kernel) {
+  const auto& first = kernel.instructions.front().operands;
+  return !first.empty() && sameIgnoringCase(first.front(), "R1") && lowered(first.back()).starts_with("c[");
+}
+
 bool linkBranches(Kernel& kernel, const std::string& fileName) {
   const Targets targets(kernel, fileName);
   // Before Volta, SSY, PBK and PCNT name the address that a later SYNC, BRK or CONT goes to.
@@ -79,7 +82,9 @@ bool linkBranches(Kernel& kernel, const std::string& fileName) {
     allFound = false;
     // A pasted excerpt may branch out of itself to a compiler's label; a label of the user's own is a slip.
     if (!Targets::isAddress(name) && !name.starts_with('.')) {
-      throw InputError(fileName, instruction.line, unknownName("label", name, targets.labels()));
+      std::vector<std::string> labels = targets.labels();
+      if (closestName(name, {kernel.name})) labels.push_back(kernel.name);  // an unused first label names the kernel
+      throw InputError(fileName, instruction.line, unknownName("label", name, labels));
     }
     if (i + 1 == std::ssize(kernel.instructions) && i > 0 && instruction.isConditional()) {
       instruction.target = 0;

@@ -1,7 +1,7 @@
 #include "core/sass/kernel.h"
 
 #include <cxxabi.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <memory>

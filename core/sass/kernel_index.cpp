@@ -48,7 +48,7 @@ class Indexer {
 
  private:
   void visit(std::string_view line) {
-    if (line.starts_with("/*") && hasCode_) return;  // nearly every line of a dump
+    if (line.starts_with("/*") && hasCode_ && open_->fromDump) return;  // nearly every line of a dump
     if (const auto target = targetOn(line)) {
       if (hasCode_ && *target != target_) begin("", false);
       target_ = *target;
@@ -73,13 +73,22 @@ class Indexer {
   void visitBody(const SassLine& line) {
     if (line.statement.empty() && !open_->fromDump && namesKernel(line.label)) begin(line.label, false);
     if (!hasCode_ && !line.statement.starts_with('.')) hasCode_ = line.address || looksLikeInstruction(line.statement);
+    if (!line.statement.empty() && !line.statement.starts_with('.')) lastStatement_ = line.statement;
+  }
+
+  /// Whether the code so far could be a whole kernel.
+  bool atKernelEnd() const {
+    const auto words = split(lastStatement_, " \t");
+    const Opcode* form = words.empty() ? nullptr : findOpcode(uppered(words.front()));
+    return words.empty() || (form != nullptr && (form->flow != Flow::Straight || form->base == "NOP"));
   }
 
   /// Compiler Explorer heads each kernel with a label. Unlike a label in the code, no branch goes to it.
   bool namesKernel(std::string_view label) {
     if (namedByDirective_ || label.empty() || label.starts_with('.') || label.starts_with('$')) return false;
     if (label.starts_with("_Z") || label.ends_with(')')) return !isBranchTarget(label);
-    return label.find(' ') == std::string_view::npos && !isBranchTarget(label) && (!hasCode_ || !open_->name.empty());
+    return label.find(' ') == std::string_view::npos && !isBranchTarget(label) &&
+           (!hasCode_ || (!open_->name.empty() && atKernelEnd()));
   }
 
   bool isBranchTarget(std::string_view label) {
@@ -114,11 +123,7 @@ class Indexer {
   }
 
   [[noreturn]] void refuseAsNotSass() const {
-    if (sawPtx_ || text_.find("%r") != std::string_view::npos || text_.find("%f") != std::string_view::npos) {
-      throw InputError(fileName_, 0,
-                       "this is PTX, a portable form that no GPU runs as it is. To get SASS, run "
-                       "'ptxas -arch=sm_86 kernel.ptx -o kernel.cubin', then 'cuobjdump -sass kernel.cubin'");
-    }
+    if (sawPtx_ || looksLikePtx(text_)) throw InputError(fileName_, 0, std::string(kPtxAdvice));
     if (text_.find("__global__") != std::string_view::npos) {
       throw InputError(fileName_, 0,
                        "this is CUDA source, not SASS. Open it as CUDA, or compile it and run 'cuobjdump -sass'");
@@ -131,6 +136,7 @@ class Indexer {
   Lines lines_;
   const char* lineStart_ = nullptr;
   std::string target_;
+  std::string_view lastStatement_;
   std::optional<KernelEntry> open_;
   bool hasCode_ = false;
   bool sawPtx_ = false;

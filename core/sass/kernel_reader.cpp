@@ -45,6 +45,10 @@ class ControlDecoder {
   bool awaitsSecondWord_ = false;
 };
 
+bool isEllipsis(std::string_view statement) {
+  return statement == "..." || statement == "...." || statement == "…" || statement == "[...]";
+}
+
 class KernelReader {
  public:
   explicit KernelReader(const KernelEntry& entry) : kernel_{.name = entry.name, .target = entry.target} {
@@ -55,12 +59,20 @@ class KernelReader {
   void read(std::string_view text, int number) {
     if (text.size() > kMaxLineLength) refuse("the line is longer than {} characters", grouped(kMaxLineLength));
     const SassLine line = splitLine(text);
-    if (line.openComment) refuse("the line ends inside a /* comment; is the listing cut short?");
+    if (line.openComment)
+      refuse("the line ends inside a /* comment: close it on this line, unless the listing is cut short");
     const bool isCode = line.address || looksLikeInstruction(line.statement);
     if (!line.label.empty() && (isCode || line.statement.empty()) && !line.label.starts_with(".text.")) {
       labels_.emplace_back(line.label);
     }
-    if (line.statement.empty() || line.statement.starts_with('.')) {
+    if (isCode && !line.leftOver.empty()) {
+      refuse("'{}' follows a comment; write one instruction on each line", excerpt(line.leftOver));
+    }
+    if (isEllipsis(line.statement)) {
+      if (!std::exchange(sawGap_, true)) {
+        kernel_.warnings.push_back(fmt::format("Line {} marks a gap; whatever was left out is not counted.", number));
+      }
+    } else if (line.statement.empty() || line.statement.starts_with('.')) {
       if (line.encoding && decodes_) decoder_.onLoneWord(*line.encoding, kernel_);
     } else if (isCode) {
       add(line, number);
@@ -109,6 +121,7 @@ class KernelReader {
   std::vector<std::string> labels_;
   bool decodes_ = true;
   bool terminated_ = false;
+  bool sawGap_ = false;
 };
 
 /// A compiler ends every kernel with a branch to itself, and perhaps padding.
@@ -141,6 +154,9 @@ Kernel readKernel(const KernelEntry& entry, const std::string& fileName) {
   if (mayBeCut && (!whole || !endsLikeKernel(kernel))) throw cutShort(lines.number());
   if (kernel.instructions.empty()) throw InputError(fileName, entry.firstLine, "the kernel has no instructions");
   if (!linkBranches(kernel, fileName) && mayBeCut) throw cutShort(lines.number());
+  if (startsLikeKernel(kernel) && !endsLikeKernel(kernel)) {
+    kernel.warnings.emplace_back("The code starts as a kernel does but has no end; the listing may be cut short.");
+  }
   return kernel;
 }
 

@@ -29,6 +29,27 @@ std::string_view takeWord(std::string_view& text) {
   return word;
 }
 
+/// Profilers, debuggers and editors put line numbers and bare addresses first: "12  0x7f30 <+48>:  MOV R1, R2".
+void takeMargin(std::string_view& text, SassLine& line) {
+  if (text.starts_with("=>")) text = trimmed(text.substr(2));
+  while (!text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) != 0) {
+    std::string_view rest = text;
+    std::string_view word = takeWord(rest);
+    const bool isAddress = word.size() > 2 && word[0] == '0';
+    if (isAddress && word.ends_with(':')) word.remove_suffix(1);
+    const auto value = parseInteger(word, 16);
+    if (!value || *value >= INT64_MAX / 2 || rest.empty()) return;
+    if (isAddress || word.size() >= 8) line.address = value;  // of two halves, the lower is enough
+    text = rest;
+  }
+  // A debugger's branch targets count from the kernel's start, as this offset does.
+  if (const std::size_t end = text.find(">:"); line.address && text.starts_with('<') && end != npos) {
+    const auto offset = parseInteger(text.substr(0, end).substr(text.rfind('+', end) + 1));
+    line.address = std::clamp<std::int64_t>(offset.value_or(0), 0, INT32_MAX);
+    text = trimmed(text.substr(end + 2));
+  }
+}
+
 void takeBlockComments(std::string_view& text, SassLine& line) {
   if (const std::size_t end = text.find("*/", 2); text.starts_with("/*") && end != npos) {
     if (const auto address = hexadecimal(text.substr(2, end - 2)); address && *address < INT64_MAX / 2) {
@@ -45,7 +66,9 @@ void takeBlockComments(std::string_view& text, SassLine& line) {
     line.encoding = hexadecimal(inside.substr(2));
   }
   const std::string_view after = line.openComment ? "" : trimmed(text.substr(end + 2));
-  text = start == 0 && !line.encoding ? after : trimmed(text.substr(0, start));
+  const std::string_view before = trimmed(text.substr(0, start));
+  if (!before.empty() && after.find_first_not_of(";} \t") != npos && !after.starts_with("/*")) line.leftOver = after;
+  text = start == 0 && !line.encoding ? after : before;
 }
 
 void takeControl(std::string_view& text, SassLine& line) {
@@ -102,6 +125,7 @@ SassLine splitLine(std::string_view text) {
     line.comment = trimmed(text.substr(comment + (text[comment] == '#' ? 1 : 2)));
     text = trimmed(text.substr(0, comment));
   }
+  takeMargin(text, line);
   takeControl(text, line);
   takeBlockComments(text, line);
   if (line.control.empty()) takeControl(text, line);
@@ -130,8 +154,18 @@ bool looksLikeInstruction(std::string_view statement) {
   return hasRegisters || split(statement, ",").size() > 1 || split(statement, " ").size() <= 1;
 }
 
+bool looksLikePtx(std::string_view statement) {
+  for (std::size_t at = statement.find('%'); at != npos; at = statement.find('%', at + 1)) {
+    const std::string_view name = statement.substr(at + 1);
+    const std::size_t digit = name.find_first_not_of("dfhprs");
+    if (digit > 0 && digit <= 2 && std::isdigit(static_cast<unsigned char>(name[digit])) != 0) return true;
+  }
+  return false;
+}
+
 SassInstruction parseStatement(std::string_view statement) {
-  if (statement.find(';') != npos) refuse("write one instruction on each line");
+  if (statement.find(';') != npos) refuse("write one instruction on each line, and start a remark with //");
+  if (looksLikePtx(statement)) refuse("{}", kPtxAdvice);
   SassInstruction instruction;
   if (statement.starts_with('@')) {
     instruction.guard = uppered(takeWord(statement).substr(1));

@@ -8,6 +8,10 @@
 
 namespace warpslot {
 
+inline constexpr std::string_view kPtxAdvice =
+    "this is PTX, a portable form that no GPU runs as it is. To get SASS, run "
+    "'ptxas -arch=sm_86 kernel.ptx -o kernel.cubin', then 'cuobjdump -sass kernel.cubin'";
+
 /// Walks through text a line at a time, whatever its line ends.
 class Lines {
  public:
@@ -32,12 +36,15 @@ struct SassLine {
   std::string_view control;
   std::optional<std::uint64_t> encoding;
   std::string_view comment;
+  std::string_view leftOver;  ///< text after a /* comment */ that follows the statement
 };
 
 SassLine splitLine(std::string_view line);
 
 /// Whether a statement is an instruction rather than prose: a known opcode, or a word with register operands.
 bool looksLikeInstruction(std::string_view statement);
+/// Whether text names a virtual register, such as %r1 or %fd2.
+bool looksLikePtx(std::string_view statement);
 /// Refuses a malformed statement, without naming its line.
 SassInstruction parseStatement(std::string_view statement);
 /// ".L_x_1" for the operand "`(.L_x_1)".

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <unordered_set>
 
 #include "core/base/error.h"
 #include "core/base/process.h"
@@ -49,10 +50,14 @@ std::string disassemble(const std::filesystem::path& path, const std::vector<std
   return std::move(result.output);
 }
 
-/// Web pages hand out no-break spaces for indentation.
-void replaceNoBreakSpaces(std::string& text) {
-  for (std::size_t at = text.find("\xc2\xa0"); at != std::string::npos; at = text.find("\xc2\xa0", at)) {
-    text[at] = text[at + 1] = ' ';
+/// Web pages and slides hand out no-break and zero-width spaces, and dashes for minus signs.
+void replaceTypography(std::string& text) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> sameLength{
+      {{"\xc2\xa0", "  "}, {"\xe2\x80\x8b", "   "}, {"\xe2\x88\x92", "  -"}, {"\xe2\x80\x93", "  -"}}};
+  for (const auto& [fancy, plain] : sameLength) {
+    for (std::size_t at = text.find(fancy); at != std::string::npos; at = text.find(fancy, at)) {
+      text.replace(at, fancy.size(), plain);
+    }
   }
 }
 
@@ -76,9 +81,10 @@ std::vector<const KernelEntry*> entriesNamed(std::string_view wanted, const std:
 
 std::vector<std::string> namesOf(const std::vector<const KernelEntry*>& entries, bool withParameters) {
   std::vector<std::string> names;
+  std::unordered_set<std::string> seen;
   for (const KernelEntry* entry : entries) {
     std::string name = withParameters ? demangled(entry->name) : plainName(entry->name);
-    if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));
+    if (seen.insert(name).second) names.push_back(std::move(name));
   }
   return names;
 }
@@ -98,7 +104,7 @@ Listing::Listing(std::string text, std::string name) : name_(std::move(name)) {
   if (text.starts_with("\177ELF"))
     throw InputError(name_, 0, "this is compiled code; give it as a file, so that cuobjdump can read it");
   if (text.find('\0') != std::string::npos) throw InputError(name_, 0, "this is binary data, not a SASS listing");
-  replaceNoBreakSpaces(text);
+  replaceTypography(text);
   if (trimmed(text).empty()) throw InputError(name_, 0, "it is empty: there are no instructions");
   if (auto converted = listingFromNsightCsv(text, name_)) text = std::move(*converted);
   text_ = std::make_shared<const std::string>(std::move(text));
@@ -112,8 +118,9 @@ Listing Listing::open(const std::filesystem::path& path, const std::vector<std::
 
 std::vector<std::string> Listing::targets() const {
   std::vector<std::string> found;
+  std::unordered_set<std::string_view> seen;
   for (const KernelEntry& entry : kernels_) {
-    if (std::ranges::count(found, entry.target) == 0) found.push_back(entry.target);
+    if (seen.insert(entry.target).second) found.push_back(entry.target);
   }
   return found;
 }
@@ -144,8 +151,10 @@ Kernel Listing::choose(std::string_view kernelName, const std::vector<std::strin
     candidates = named;
   }
   if (candidates.size() > 1) {
-    notes.push_back(fmt::format("The listing has {} kernels ({}); the first is used.", candidates.size(),
-                                someOf(namesOf(candidates, false))));
+    std::vector<std::string> names = namesOf(candidates, false);
+    std::ranges::transform(names, names.begin(), excerpt);
+    notes.push_back(
+        fmt::format("The listing has {} kernels ({}); the first is used.", candidates.size(), someOf(names)));
   }
   Kernel kernel = read(*candidates.front());
   if (const KernelEntry& last = kernels_.back(); &last != candidates.front() && last.fromDump && !last.closed) {

@@ -188,7 +188,7 @@ class Walker {
 }  // namespace
 
 std::vector<Loop> findLoops(const Kernel& kernel) {
-  std::map<int, int> lastOf;
+  std::map<int, int, std::greater<>> lastOf;
   for (int i = 0; i < std::ssize(kernel.instructions); ++i) {
     const SassInstruction& instruction = kernel.instructions[i];
     const bool back = jumps(instruction) && instruction.target < i && i - instruction.target < kMaxInstructions;
@@ -196,9 +196,9 @@ std::vector<Loop> findLoops(const Kernel& kernel) {
   }
   std::vector<Loop> loops;
   int earliestEnd = static_cast<int>(kernel.instructions.size());
-  for (auto entry = lastOf.rbegin(); entry != lastOf.rend(); ++entry) {
-    loops.push_back({entry->first, entry->second, earliestEnd > entry->second});
-    earliestEnd = std::min(earliestEnd, entry->second);
+  for (const auto& [first, last] : lastOf) {
+    loops.push_back({first, last, earliestEnd > last});
+    earliestEnd = std::min(earliestEnd, last);
   }
   std::ranges::reverse(loops);
   return loops;

@@ -22,6 +22,12 @@ std::string firstCell(std::string_view line) {
   return cell;
 }
 
+/// The command line's table starts with the address; one saved from the window may number its rows first.
+bool isHeader(std::string_view line) {
+  const std::string cell = firstCell(line);
+  return cell == "address" || ((cell == "#" || cell == "line no") && lowered(line).find("source") != std::string::npos);
+}
+
 /// `table` is a header in lower case and its rows; `numbers` has the line of each in the file.
 template <char Separator>
 void convertTable(const std::string& table, const std::vector<int>& numbers, const std::string& fileName,
@@ -39,12 +45,18 @@ void convertTable(const std::string& table, const std::vector<int>& numbers, con
     std::string source;
     std::string executed;
     while (reader.read_row(address, source, executed)) {
+      std::erase(address, ' ');
       const auto value = parseInteger(address, 16);
-      if (!value) throw InputError(fileName, lineNumber(), fmt::format("'{}' is not an address", excerpt(address)));
+      if (!value && reader.has_column("address")) {
+        throw InputError(fileName, lineNumber(), fmt::format("'{}' is not an address", excerpt(address)));
+      }
       std::erase_if(executed, [](char c) { return c < '0' || c > '9'; });  // thousands separators
-      output[lineNumber() - 1] =
-          fmt::format("/*{:04x}*/ {}{} // executed {}", *value, source, source.ends_with(';') ? "" : ";", executed);
+      output[lineNumber() - 1] = fmt::format("{}{}{} // executed {}", value ? fmt::format("/*{:04x}*/ ", *value) : "",
+                                             source, source.ends_with(';') ? "" : ";", executed);
     }
+  } catch (const io::error::duplicated_column_in_header&) {
+    throw InputError(fileName, lineNumber(),
+                     "the table mixes source code and SASS; export it with --print-source sass");
   } catch (const io::error::base&) {
     throw InputError(fileName, lineNumber(), "this row does not have the header's columns; is the file cut short?");
   }
@@ -55,7 +67,7 @@ void convertTable(const std::string& table, const std::vector<int>& numbers, con
 std::optional<std::string> listingFromNsightCsv(std::string_view text, const std::string& fileName) {
   Lines start(text.substr(0, 65536));
   std::optional<std::string_view> header = start.next();
-  while (header && firstCell(*header) != "address") header = start.next();
+  while (header && !isHeader(*header)) header = start.next();
   if (!header) return std::nullopt;
   const char separator = (*header)[header->find_first_of(kSeparators)];
   const auto convert = separator == ',' ? convertTable<','> : separator == ';' ? convertTable<';'> : convertTable<'\t'>;
@@ -71,14 +83,15 @@ std::optional<std::string> listingFromNsightCsv(std::string_view text, const std
   for (Lines lines(text); const auto line = lines.next();) {
     output.emplace_back();
     const std::string cell = firstCell(*line);
-    if (cell == "kernel name" || cell == "address") endTable();
+    const bool heads = isHeader(*line);
+    if (cell == "kernel name" || heads) endTable();
     if (cell == "kernel name") {
       const std::string_view name = line->substr(line->find(separator) + 1);
       const std::size_t last = name.find_last_not_of(",;\t\" ");
       const std::size_t first = std::min(name.find_first_not_of("\" "), last + 1);
       output.back() = fmt::format(".kernel {}", name.substr(first, last + 1 - first));
-    } else if (cell == "address" || (!table.empty() && line->find_first_not_of(",;\t\" ") != std::string_view::npos)) {
-      table.append(cell == "address" ? lowered(*line) : std::string(*line)).push_back('\n');
+    } else if (heads || (!table.empty() && line->find_first_not_of(",;\t\" ") != std::string_view::npos)) {
+      table.append(heads ? lowered(*line) : std::string(*line)).push_back('\n');
       numbers.push_back(lines.number());
     }
   }

@@ -99,6 +99,21 @@ int widthOf(const SassInstruction& instruction, const Mention& mention, std::siz
   return widths[std::min(position, widths.size() - 1)];
 }
 
+/// Special registers, and the numbers that are spelt out.
+bool isSymbol(std::string_view operand) {
+  constexpr std::array<std::string_view, 9> symbols{"INF", "NAN", "QNAN", "SNAN", "PR", "UPR", "CC", "SRZ", "RPC"};
+  return std::ranges::count(symbols, uppered(operand.substr(0, operand.find('.')))) > 0;
+}
+
+/// A bare word that is no register, such as RO for R0, would silently drop a dependency.
+bool isStrayWord(std::string_view operand) {
+  const auto words = split(operand, " -+!~|.");
+  if (words.empty()) return false;
+  const std::string word = uppered(words.front());
+  if (mentionOf(word)) return false;
+  return word[0] >= 'A' && word[0] <= 'Z' && word.find_first_of("[(_") == std::string::npos && !isSymbol(word);
+}
+
 }  // namespace
 
 int accessBytes(const SassInstruction& instruction) {
@@ -166,9 +181,14 @@ void checkOperands(const SassInstruction& instruction) {
                         form.kind->behaviour == Behaviour::Plain && form.kind->id != "tensor_group" &&
                         form.base != "LEPC";
   if (computes && instruction.operands.size() < 2) refuse("{} needs a result and at least one source", form.base);
-  if (computes && form.results == ResultOperands::Register && !startsWithRegister(instruction.operands.front())) {
+  if (computes && form.results == ResultOperands::Register && !startsWithRegister(instruction.operands.front()) &&
+      !isSymbol(instruction.operands.front())) {
     refuse("{} writes its first operand, which must be a register such as R0, not '{}'", form.base,
            excerpt(instruction.operands.front()));
+  }
+  if (!computes || form.kind->workClass == WorkClass::Tensor || form.kind->workClass == WorkClass::Shared) return;
+  if (const auto stray = std::ranges::find_if(instruction.operands, isStrayWord); stray != instruction.operands.end()) {
+    refuse("'{}' is not a register, a number or a constant", excerpt(*stray));
   }
 }
 

@@ -1,0 +1,80 @@
+#include "core/scenario/scenario_file.h"
+
+#include <gmock/gmock.h>
+
+#include "core/base/resources.h"
+#include "core/scenario/parameters.h"
+#include "tests/support/files.h"
+#include "tests/support/listings.h"
+#include "tests/support/workloads.h"
+
+namespace warpslot::test {
+namespace {
+
+Scenario savedAndOpened(const Scenario& scenario) {
+  return parseScenario(scenarioText(scenario), "saved.warpslot");
+}
+
+TEST(ScenarioFile, EveryNumberSurvivesSaving) {
+  for (const Parameter& parameter : allParameters()) {
+    for (const int value : {parameter.low, parameter.high}) {
+      Scenario scenario{.chips = {{"gh100"}}, .mix = parseMix("fp32=8")};
+      parameter.set(scenario, value);
+      EXPECT_TRUE(savedAndOpened(scenario) == scenario) << parameter.id << " = " << value;
+    }
+  }
+}
+
+TEST(ScenarioFile, AListingSurvivesWithItsChoicesBesideTheMix) {
+  Scenario scenario{.chips = {{"RTX 3080"}, {"tu10x"}}, .source = Source::Listing, .mix = parseMix("sfu=3")};
+  scenario.listing = SassSource(Listing::open(listingFile("cuobjdump_sm86.sass")).choose("divide64"));
+  scenario.path = {"all", {"0xa0"}};
+  scenario.listingMemory.global.stride = 8;
+  scenario.policy = parsePolicy("round-robin");
+  scenario.iterations = 5;
+  const Scenario opened = savedAndOpened(scenario);
+  EXPECT_TRUE(opened == scenario);
+  EXPECT_EQ(runScenario(opened).summary.cyclesPerIteration, runScenario(scenario).summary.cyclesPerIteration);
+}
+
+TEST(ScenarioFile, TextStaysTextAndAHalfTypedListingIsKept) {
+  for (const char* text : {"<b>\"A\" & 'B'</b> \\n é 漢", "\"\"\"\n'''\n[mix]\n", "\nFFMA R0,\r\n\t\x01 \\\n"}) {
+    Scenario scenario{.title = text, .listing = SassSource(text)};
+    scenario.cuda.text = text;
+    EXPECT_TRUE(savedAndOpened(scenario) == scenario) << text;
+  }
+}
+
+TEST(ScenarioFile, AnOwnArchitectureTravelsInsideEvenUnderABuiltInName) {
+  const std::string definition(resourceText("architectures/tu10x.toml"));
+  const Scenario opened = savedAndOpened({.chips = {{"tu10x"}, {"tu10x", definition}}});
+  ASSERT_EQ(opened.chips.size(), 2U);
+  EXPECT_EQ(opened.chips[0].definition, "");
+  EXPECT_EQ(opened.chips[1].definition, definition);
+}
+
+TEST(ScenarioFile, EachFaultIsNamedWithItsLine) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"chips = ['ga10y']", "line 3: unknown architecture 'ga10y'; did you mean"},
+      {"chips = []", "line 3: 'chips' must name one, two or three chips"},
+      {"chips = ['tu10x']\nwarps = 48", "line 4: these chips hold at most 32 warps"},
+      {"policy = 'round-robbin'", "line 3: unknown policy 'round-robbin'; did you mean 'round-robin'?"},
+      {"[mix]\nfp23 = 1", "line 4: unknown key 'fp23'; did you mean 'fp32'?"},
+      {"[mix]\nfp32 = -1", "line 4: 'fp32' must be a whole number from 0"},
+      {"mix = 'fp32=1'", "line 3: 'mix' must be a table"},
+  };
+  for (const auto& [body, message] : cases) {
+    const std::string text = "format = 'warpslot-scenario'\nversion = 1\n" + body;
+    EXPECT_THAT(refusalOf([&] { parseScenario(text, "s.warpslot"); }), testing::StartsWith("s.warpslot, " + message));
+  }
+}
+
+TEST(ScenarioFile, OneThatWouldNotOpenReplacesNothing) {
+  const ScratchFolder folder;
+  const std::string path = folder.write("s.warpslot", "good");
+  EXPECT_NE(refusalOf([&] { saveScenario({.chips = {{"no such chip"}}}, path); }), "");
+  EXPECT_EQ(contentsOf(path), "good");
+}
+
+}  // namespace
+}  // namespace warpslot::test
