@@ -25,6 +25,8 @@ if(WARPSLOT_TESTS)
   target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <fmt/format.h> <filesystem> <nlohmann/json.hpp>)
   add_dependencies(core-tests warpslot-cli)
   gtest_discover_tests(core-tests DISCOVERY_MODE PRE_TEST)
+  add_test(NAME Layers.DependenciesRunOneWay
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 
   if(WARPSLOT_GUI)
     include(gui_tests.cmake)

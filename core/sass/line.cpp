@@ -146,6 +146,7 @@ SassLine splitLine(std::string_view text) {
 
 bool looksLikeInstruction(std::string_view statement) {
   if (statement.starts_with('@')) return true;
+  statement = statement.substr(0, statement.find(';'));
   const std::string_view opcode = takeWord(statement);
   if (opcode.empty() || std::isalpha(static_cast<unsigned char>(opcode[0])) == 0) return false;
   if (!std::ranges::all_of(opcode, isWordCharacter)) return false;

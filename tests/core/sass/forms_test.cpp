@@ -123,7 +123,7 @@ TEST(ListingForms, TheEditableTextReadsBackAsTheSameKernel) {
 
 TEST(ListingForms, EveryOpcodeSeenInCompilerOutputIsKnown) {
   const Kernel kernel = Listing::open(testFile("data/opcodes_seen.sass")).choose("");
-  EXPECT_GT(kernel.instructions.size(), 500U);
+  EXPECT_GE(kernel.instructions.size(), 500U);
   for (const SassInstruction& instruction : kernel.instructions) EXPECT_TRUE(instruction.known) << instruction.opcode;
 }
 

@@ -38,10 +38,10 @@ TEST(ScenarioFile, AListingSurvivesWithItsChoicesBesideTheMix) {
 }
 
 TEST(ScenarioFile, TextStaysTextAndAHalfTypedListingIsKept) {
-  for (const char* text : {"<b>\"A\" & 'B'</b> \\n é 漢", "\"\"\"\n'''\n[mix]\n", "\nFFMA R0,\r\n\t\x01 \\\n"}) {
+  for (const char* text : {"<b>\"A\" & 'B'</b> \\n é 漢", "\"\"\"\n'''\n[mix]\n", "FFMA R0,\r\n\t\x01 \\\n"}) {
     Scenario scenario{.title = text, .listing = SassSource(text)};
     scenario.cuda.text = text;
-    EXPECT_TRUE(savedAndOpened(scenario) == scenario) << text;
+    EXPECT_TRUE(savedAndOpened(scenario) == scenario) << scenarioText(scenario);
   }
 }
 

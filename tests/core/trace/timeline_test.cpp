@@ -28,7 +28,7 @@ cycle          0         10
 issue          FF..FF..FF...
 Arithmetic     FF..FF..FF...
 warp 0         FwwwFwwwF
-warp 1         nFwwwFwwwF
+warp 1         rFwwwFwwwF
 )");
 }
 

@@ -1,0 +1,40 @@
+# Run by CPack. Makes the archive relocatable: everything that it loads, but for the C and C++ run-time, goes into lib/.
+if(NOT CPACK_GENERATOR STREQUAL "TGZ" OR NOT CMAKE_HOST_LINUX)
+  return()
+endif()
+cmake_policy(VERSION 3.25)
+set(root ${CPACK_TEMPORARY_DIRECTORY})
+find_program(patchelf patchelf REQUIRED)
+
+function(load_from folder file)
+  execute_process(COMMAND ${patchelf} --set-rpath "$ORIGIN/${folder}" ${file} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+file(GLOB programs ${root}/bin/*)
+if(CPACK_WARPSLOT_QT_PLUGINS)
+  set(plugins platforms/libqxcb.so platforms/libqoffscreen.so imageformats/libqsvg.so iconengines/libqsvgicon.so
+              platforminputcontexts/libcomposeplatforminputcontextplugin.so xcbglintegrations/libqxcb-glx-integration.so)
+  list(TRANSFORM plugins PREPEND ${CPACK_WARPSLOT_QT_PLUGINS}/ OUTPUT_VARIABLE modules)
+  file(WRITE ${root}/bin/qt.conf "[Paths]\nPrefix = ..\nPlugins = lib/plugins\n")
+endif()
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} MODULES ${modules} RESOLVED_DEPENDENCIES_VAR libraries
+  PRE_EXCLUDE_REGEXES "^(ld-linux.*|lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc[+][+]))[.]so")
+
+foreach(program IN LISTS programs)
+  load_from(../lib ${program})
+endforeach()
+file(MAKE_DIRECTORY ${root}/lib)
+foreach(plugin IN LISTS plugins)
+  cmake_path(GET plugin PARENT_PATH kind)
+  file(COPY ${CPACK_WARPSLOT_QT_PLUGINS}/${plugin} DESTINATION ${root}/lib/plugins/${kind})
+  load_from(../.. ${root}/lib/plugins/${plugin})
+endforeach()
+foreach(library IN LISTS libraries)
+  cmake_path(GET library FILENAME name)
+  file(COPY_FILE ${library} ${root}/lib/${name})
+  load_from(. ${root}/lib/${name})
+  # Each library's licence travels with it.
+  execute_process(COMMAND dpkg-query --search */${name} OUTPUT_VARIABLE owner COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH "^[^:]+" owner ${owner})
+  configure_file(/usr/share/doc/${owner}/copyright ${root}/share/doc/bundled/${owner}.txt COPYONLY)
+endforeach()

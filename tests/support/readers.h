@@ -1,0 +1,14 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace warpslot::test {
+
+/// Reads a file's text and briefly uses what it holds. It may throw InputError, and nothing else.
+using Reader = void (*)(const std::string& text);
+
+/// By the name that the format has in tests/data/formats and tests/fuzz/findings.
+const std::map<std::string, Reader>& readers();
+
+}  // namespace warpslot::test
