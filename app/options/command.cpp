@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/live/gpu_error.h"
 
 namespace warpslot {
 
@@ -42,12 +43,15 @@ std::vector<std::string> subcommandNames(const CLI::App& app) {
 Command::Command(const std::string& name, const std::string& about)
     : root_(std::make_shared<Root>(name, about)), app_(&root_->app) {
   app_->set_version_flag("--version", name + " " WARPSLOT_VERSION);
+  app_->set_help_all_flag("--help-all", "Print the help of every command");
   app_->allow_extras();  // so that they can be refused with a suggestion
   app_->require_subcommand(0, 1);
 }
 
 Command Command::subcommand(const std::string& name, const std::string& about) {
-  return {root_, app_->add_subcommand(name, about)};
+  CLI::App* added = app_->add_subcommand(name, about);
+  added->set_help_all_flag();
+  return {root_, added};
 }
 
 void Command::option(const std::string& names, const std::string& valueName, const std::string& about,
@@ -93,6 +97,9 @@ int Command::run(int argc, const char* const* argv) {
     const std::string_view message = error.what();  // "--warps: 1 required N missing"
     return complain(fmt::format("{} {}", message.substr(0, message.find(':')),
                                 message.ends_with("missing") ? "needs a value" : "is given more than once"));
+  } catch (const GpuError& error) {
+    complain(error.what());
+    return kExitNoGpu;
   } catch (const std::bad_alloc&) {
     return complain("not enough memory for this input");
   } catch (const std::runtime_error& error) {  // ours, the parser's, or the system's

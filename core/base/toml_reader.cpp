@@ -7,6 +7,21 @@
 #include "core/base/text.h"
 
 namespace warpslot {
+namespace {
+
+/// toml++ recurses once for each part of a dotted key, without a limit of its own.
+void checkKeyDepth(std::string_view text, const std::string& fileName) {
+  constexpr int mostDots = 500;
+  int line = 1;
+  int dots = 0;
+  for (const char c : text) {
+    if (c == '\n') ++line;
+    if (c == '\n' || c == '\\' || c == '=') dots = 0;
+    if (c == '.' && ++dots > mostDots) throw InputError(fileName, line, "this line nests too deeply");
+  }
+}
+
+}  // namespace
 
 struct TomlReader::Table {
   std::shared_ptr<const toml::table> document;
@@ -28,6 +43,7 @@ struct TomlReader::Table {
 TomlReader TomlReader::parse(std::string_view text, std::string fileName) {
   if (fileName == "-") fileName = "standard input";
   if (trimmed(text).empty()) throw InputError(fileName, 0, "the file is empty");
+  checkKeyDepth(text, fileName);
   try {
     auto document = std::make_shared<const toml::table>(toml::parse(text));
     return TomlReader(std::make_shared<Table>(Table{document, document.get(), std::move(fileName)}));
@@ -93,7 +109,8 @@ void TomlReader::read(std::string_view key, int& value, int low, int high) {
   if (!has(key)) return;
   const auto found = table_->find(key)->value_exact<std::int64_t>();
   if (!found || *found < low || *found > high) {
-    fail(key, fmt::format("'{}' must be a whole number from {} to {}", key, grouped(low), grouped(high)));
+    fail(key, fmt::format("'{}' must be a whole number from {} to {}{}", key, grouped(low), grouped(high),
+                          table_->find(key)->is_string() ? ", without quotes" : ""));
   }
   value = static_cast<int>(*found);
 }

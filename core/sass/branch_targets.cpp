@@ -10,6 +10,9 @@
 namespace warpslot {
 namespace {
 
+/// Finding loops walks back over every backward branch's span.
+constexpr std::int64_t kMostLoopedOver = 200'000'000;
+
 class Targets {
  public:
   Targets(const Kernel& kernel, const std::string& fileName) {
@@ -61,6 +64,7 @@ bool linkBranches(Kernel& kernel, const std::string& fileName) {
   // Before Volta, SSY, PBK and PCNT name the address that a later SYNC, BRK or CONT goes to.
   std::map<std::string, std::vector<int>> marks;
   bool allFound = true;
+  std::int64_t loopedOver = 0;
   for (int i = 0; i < std::ssize(kernel.instructions); ++i) {
     SassInstruction& instruction = kernel.instructions[i];
     const Flow flow = instruction.form->flow;
@@ -78,6 +82,8 @@ bool linkBranches(Kernel& kernel, const std::string& fileName) {
       continue;
     }
     instruction.target = instruction.hasModifier("ABS") ? -1 : target;
+    if (target >= 0 && flow == Flow::Branch) loopedOver += std::max(i - target, 0);
+    if (loopedOver > kMostLoopedOver) throw InputError(fileName, instruction.line, "the kernel has too many loops to search");
     if (target >= 0 || flow != Flow::Branch) continue;
     allFound = false;
     // A pasted excerpt may branch out of itself to a compiler's label; a label of the user's own is a slip.

@@ -11,6 +11,7 @@ namespace warpslot {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
+constexpr std::size_t kMaxOperands = 16;
 
 bool isWordCharacter(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.' || c == '$';
@@ -98,6 +99,7 @@ std::vector<std::string> splitOperands(std::string_view text) {
     if (c != ',' || depth > 0) continue;
     const std::string_view operand = trimmed(text.substr(start, i - start));
     if (operand.empty()) refuse("an operand is missing {} a comma", i == text.size() ? "after" : "before");
+    if (operands.size() == kMaxOperands) refuse("an instruction has at most {} operands", kMaxOperands);
     operands.emplace_back(operand);
     start = i + 1;
   }

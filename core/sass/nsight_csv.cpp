@@ -24,14 +24,27 @@ std::string firstCell(std::string_view line) {
 
 /// The command line's table starts with the address; one saved from the window may number its rows first.
 bool isHeader(std::string_view line) {
-  const std::string cell = firstCell(line);
-  return cell == "address" || ((cell == "#" || cell == "line no") && lowered(line).find("source") != std::string::npos);
+  const std::string lower = lowered(line.substr(0, 4096));
+  if (lower.find("source") == std::string::npos) return firstCell(line) == "address";
+  const auto cells = split(lower, ",;\t\"");
+  const auto has = [&](std::string_view name) { return std::ranges::count(cells, name) > 0; };
+  return has("source") && (has("address") || has("#") || has("line no"));
 }
+
+/// A listing whose lines keep the numbers that they have in the table's file.
+struct NumberedText {
+  void put(int number, std::string_view line) {
+    text.append(number - std::exchange(lastNumber, number), '\n').append(line);
+  }
+
+  std::string text;
+  int lastNumber = 1;
+};
 
 /// `table` is a header in lower case and its rows; `numbers` has the line of each in the file.
 template <char Separator>
 void convertTable(const std::string& table, const std::vector<int>& numbers, const std::string& fileName,
-                  std::vector<std::string>& output) {
+                  NumberedText& output) {
   io::CSVReader<3, io::trim_chars<' '>, io::double_quote_escape<Separator, '"'>> reader(fileName, table.data(),
                                                                                         table.data() + table.size());
   const auto lineNumber = [&] {
@@ -51,8 +64,8 @@ void convertTable(const std::string& table, const std::vector<int>& numbers, con
         throw InputError(fileName, lineNumber(), fmt::format("'{}' is not an address", excerpt(address)));
       }
       std::erase_if(executed, [](char c) { return c < '0' || c > '9'; });  // thousands separators
-      output[lineNumber() - 1] = fmt::format("{}{}{} // executed {}", value ? fmt::format("/*{:04x}*/ ", *value) : "",
-                                             source, source.ends_with(';') ? "" : ";", executed);
+      const std::string margin = value ? fmt::format("/*{:04x}*/ ", *value) : "";
+      output.put(lineNumber(), fmt::format("{}{}{} // executed {}", margin, source, source.ends_with(';') ? "" : ";", executed));
     }
   } catch (const io::error::duplicated_column_in_header&) {
     throw InputError(fileName, lineNumber(),
@@ -69,10 +82,10 @@ std::optional<std::string> listingFromNsightCsv(std::string_view text, const std
   std::optional<std::string_view> header = start.next();
   while (header && !isHeader(*header)) header = start.next();
   if (!header) return std::nullopt;
-  const char separator = (*header)[header->find_first_of(kSeparators)];
+  const char separator = (*header)[std::min(header->find_first_of(kSeparators), header->size() - 1)];
   const auto convert = separator == ',' ? convertTable<','> : separator == ';' ? convertTable<';'> : convertTable<'\t'>;
 
-  std::vector<std::string> output;
+  NumberedText output;
   std::string table;
   std::vector<int> numbers;
   const auto endTable = [&] {
@@ -81,7 +94,7 @@ std::optional<std::string> listingFromNsightCsv(std::string_view text, const std
     numbers.clear();
   };
   for (Lines lines(text); const auto line = lines.next();) {
-    output.emplace_back();
+    if (line->find_first_not_of(",;\t\" ") == std::string_view::npos || line->starts_with("```")) continue;
     const std::string cell = firstCell(*line);
     const bool heads = isHeader(*line);
     if (cell == "kernel name" || heads) endTable();
@@ -89,16 +102,14 @@ std::optional<std::string> listingFromNsightCsv(std::string_view text, const std
       const std::string_view name = line->substr(line->find(separator) + 1);
       const std::size_t last = name.find_last_not_of(",;\t\" ");
       const std::size_t first = std::min(name.find_first_not_of("\" "), last + 1);
-      output.back() = fmt::format(".kernel {}", name.substr(first, last + 1 - first));
-    } else if (heads || (!table.empty() && line->find_first_not_of(",;\t\" ") != std::string_view::npos)) {
+      output.put(lines.number(), fmt::format(".kernel {}", name.substr(first, last + 1 - first)));
+    } else if (heads || !table.empty()) {
       table.append(heads ? lowered(*line) : std::string(*line)).push_back('\n');
       numbers.push_back(lines.number());
     }
   }
   endTable();
-  std::string listing;
-  for (const std::string& line : output) listing.append(line).push_back('\n');
-  return listing;
+  return std::move(output.text);
 }
 
 }  // namespace warpslot

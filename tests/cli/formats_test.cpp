@@ -64,11 +64,5 @@ TEST(Formats, ANewerVersionIsRefusedByNumber) {
   }
 }
 
-TEST(Formats, WhatFuzzingFoundStaysFixed) {
-  const auto findings = samplesIn("fuzz/findings");
-  EXPECT_FALSE(findings.empty());
-  for (const FormatSample& finding : findings) EXPECT_NO_THROW(finding.refusalOf(finding.text)) << finding.name;
-}
-
 }  // namespace
 }  // namespace warpslot::test

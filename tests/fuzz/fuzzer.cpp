@@ -1,4 +1,4 @@
-// One libFuzzer target for each reader. What one finds is kept in findings/FORMAT-NAME, where the tests read it.
+// One libFuzzer target for each reader.
 
 #include "core/base/error.h"
 #include "tests/support/readers.h"

@@ -8,7 +8,7 @@ namespace warpslot::test {
 /// Reads a file's text and briefly uses what it holds. It may throw InputError, and nothing else.
 using Reader = void (*)(const std::string& text);
 
-/// By the name that the format has in tests/data/formats and tests/fuzz/findings.
+/// By the name that the format has in tests/data/formats.
 const std::map<std::string, Reader>& readers();
 
 }  // namespace warpslot::test

@@ -86,6 +86,7 @@ TEST(ListingForms, PastedTextGivesTheSameInstructionsHoweverItIsDressed) {
            "start:\nFFMA R0, R1, -R2, R0\nunused:\n@P0 MUFU.RCP R3, R0",
            "#,Address,Source\n1,0x10,\"FFMA R0, R1, -R2, R0\"\n2,0x20,\"@P0 MUFU.RCP R3, R0\"",
            "==PROF== Connected\nAddress;Source\n0x10;FFMA R0, R1, -R2, R0\n;\n0x20;@P0 MUFU.RCP R3, R0\n",
+           "```csv\nSamples,Source,Address\n1,\"FFMA R0, R1, -R2, R0\",0x10\n0,\"@P0 MUFU.RCP R3, R0\",0x20\n```",
            "#\tSource\tLive Registers\n1\tFFMA R0, R1, -R2, R0\t3\n2\t@P0 MUFU.RCP R3, R0\t4\n",
        }) {
     EXPECT_THAT(statementsOf(kernelFrom(text)), ElementsAre("FFMA R0, R1, -R2, R0", "@P0 MUFU.RCP R3, R0")) << text;

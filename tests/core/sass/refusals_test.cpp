@@ -35,6 +35,7 @@ TEST(ListingRefusals, ASlipIsMarkedOnItsLine) {
       {"FADD R0, R1, R255", "there is no R255"},
       {"FADD R0, R1, -RO", "'-RO' is not a register, a number or a constant"},
       {"FADD x, R1, R2", "FADD writes its first operand"},
+      {"FADD 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17", "an instruction has at most 16 operands"},
       {"FADD R0", "FADD needs a result and at least one source"},
       {"@P9 EXIT", "'@P9' is not a predicate"},
       {"LDS R0, [R1", "the brackets in 'R0, [R1' do not match"},
@@ -63,6 +64,12 @@ TEST(ListingRefusals, WholeKernelsBeforeTheCutStillOpenAndTheCutIsSaid) {
   const std::string whole = contentsOf(listingFile("cuobjdump_sm86.sass"));
   const Kernel kernel = kernelFrom(whole.substr(0, whole.rfind("STG.E")), "escape");
   EXPECT_THAT(kernel.warnings, testing::ElementsAre(HasSubstr("cut short (truncated) inside saxpy")));
+}
+
+TEST(ListingRefusals, ATangleOfLoopsIsRefusedBeforeItIsSearched) {
+  std::string text = "top:\n";
+  for (int i = 0; i < 21'000; ++i) text += "@P0 BRA top\n";
+  EXPECT_THAT(refusalOfListing(text), HasSubstr("too many loops"));
 }
 
 TEST(ListingRefusals, AnOversizedFileIsRefusedUnread) {
