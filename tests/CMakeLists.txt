@@ -23,6 +23,10 @@ if(WARPSLOT_TESTS)
   warpslot_folders(core-tests core cli silicon)
   target_link_libraries(core-tests PRIVATE warpslot_test_support GTest::gtest_main rapidcheck)
   target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <fmt/format.h> <filesystem> <nlohmann/json.hpp>)
+  find_path(WARPSLOT_CUDA_INCLUDE cuda_occupancy.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES include)
+  if(WARPSLOT_CUDA_INCLUDE)  # NVIDIA's own occupancy calculator, as a reference
+    target_include_directories(core-tests SYSTEM PRIVATE ${WARPSLOT_CUDA_INCLUDE})
+  endif()
   add_dependencies(core-tests warpslot-cli)
   gtest_discover_tests(core-tests DISCOVERY_MODE PRE_TEST)
   add_test(NAME Layers.DependenciesRunOneWay

@@ -83,7 +83,8 @@ bool linkBranches(Kernel& kernel, const std::string& fileName) {
     }
     instruction.target = instruction.hasModifier("ABS") ? -1 : target;
     if (target >= 0 && flow == Flow::Branch) loopedOver += std::max(i - target, 0);
-    if (loopedOver > kMostLoopedOver) throw InputError(fileName, instruction.line, "the kernel has too many loops to search");
+    if (loopedOver > kMostLoopedOver)
+      throw InputError(fileName, instruction.line, "the kernel has too many loops to search");
     if (target >= 0 || flow != Flow::Branch) continue;
     allFound = false;
     // A pasted excerpt may branch out of itself to a compiler's label; a label of the user's own is a slip.

@@ -65,7 +65,8 @@ void convertTable(const std::string& table, const std::vector<int>& numbers, con
       }
       std::erase_if(executed, [](char c) { return c < '0' || c > '9'; });  // thousands separators
       const std::string margin = value ? fmt::format("/*{:04x}*/ ", *value) : "";
-      output.put(lineNumber(), fmt::format("{}{}{} // executed {}", margin, source, source.ends_with(';') ? "" : ";", executed));
+      output.put(lineNumber(),
+                 fmt::format("{}{}{} // executed {}", margin, source, source.ends_with(';') ? "" : ";", executed));
     }
   } catch (const io::error::duplicated_column_in_header&) {
     throw InputError(fileName, lineNumber(),

@@ -94,7 +94,7 @@ int widthOf(const SassInstruction& instruction, const Mention& mention, std::siz
   if (mention.family->predicate) return 1;
   if (mention.has("64")) return 2;
   if (mention.inBrackets) return instruction.hasModifier("E") && !mention.has("U32") ? 2 : 1;
-  if (movesData(instruction)) return accessBytes(instruction) / 4;
+  if (movesData(instruction)) return std::max(accessBytes(instruction) / 4, 1);
   const std::vector<int>& widths = instruction.form->widths;
   return widths[std::min(position, widths.size() - 1)];
 }
@@ -120,6 +120,8 @@ int accessBytes(const SassInstruction& instruction) {
   for (const int bits : {256, 128, 64}) {
     if (instruction.hasModifier(std::to_string(bits))) return bits / 8;
   }
+  if (instruction.hasModifier("U8") || instruction.hasModifier("S8")) return 1;
+  if (instruction.hasModifier("U16") || instruction.hasModifier("S16")) return 2;
   return 4 * instruction.form->widths.front();
 }
 

@@ -60,7 +60,8 @@ TEST(Formats, ANewerVersionIsRefusedByNumber) {
   for (FormatSample& sample : samplesIn("data/formats")) {
     if (sample.name.starts_with("listing")) continue;  // NVIDIA's format, which has no version
     sample.text.insert(sample.text.find_first_of("123456789", sample.text.find("version")), "90");
-    EXPECT_THAT(sample.refusalOf(sample.text), testing::ContainsRegex("version 90[0-9].* newer Warpslot")) << sample.name;
+    EXPECT_THAT(sample.refusalOf(sample.text), testing::ContainsRegex("version 90[0-9].* newer Warpslot"))
+        << sample.name;
   }
 }
 

@@ -32,7 +32,8 @@ void useListing(const std::string& text) {
 
 void useScenario(const std::string& text) {
   const Scenario scenario = parseScenario(decodeText(text, "f"), "f");
-  if (!attempt([&] { parseScenario(scenarioText(scenario), "f"); })) throw std::logic_error("it opens but cannot be saved");
+  if (!attempt([&] { parseScenario(scenarioText(scenario), "f"); }))
+    throw std::logic_error("it opens but cannot be saved");
   describeWorkload(scenario);
   runBriefly(scenario);
 }

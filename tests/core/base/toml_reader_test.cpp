@@ -36,7 +36,8 @@ TEST(TomlReader, EachFaultIsNamedWithItsLine) {
       {kDemoHeader + "warps = 1.5", "f.toml, line 3: 'warps' must be a whole number"},
       {kDemoHeader + "warps = 1\nWarps = 2", "f.toml, line 4: 'Warps' is given twice"},
       {kDemoHeader + "warps = '4'", "f.toml, line 3: 'warps' must be a whole number from 1 to 64, without quotes"},
-      {kDemoHeader + fmt::format("[{}]", fmt::join(std::vector(100'000, 'a'), ".")), "f.toml, line 3: this line nests too deeply"},
+      {kDemoHeader + fmt::format("[{}]", fmt::join(std::vector(100'000, 'a'), ".")),
+       "f.toml, line 3: this line nests too deeply"},
       {kDemoHeader + "\nwarps = ", "f.toml, line 4: not valid TOML"},
   };
   for (const auto& [text, message] : cases) {

@@ -37,6 +37,12 @@ TEST(Operands, WideValuesTakeSeveralRegisters) {
   EXPECT_EQ(flowOf("SHFL.BFLY PT, R3, R2, 0x1, 0x1f"), "3 <- 2");
 }
 
+TEST(Operands, NarrowLoadsMoveFewerBytesIntoAWholeRegister) {
+  EXPECT_EQ(accessBytes(parseStatement("LDG.E.U8 R0, [R2.64]")), 1);
+  EXPECT_EQ(accessBytes(parseStatement("STS.U16 [R2], R0")), 2);
+  EXPECT_EQ(flowOf("LDS.S8 R0, [R2]"), "0 <- 2");
+}
+
 TEST(Operands, PredicatesCarriesAndUniformRegistersAreDependencies) {
   EXPECT_TRUE(feeds("ISETP.GE.AND P0, PT, R0, R1, PT", "@!P0 EXIT"));
   EXPECT_FALSE(feeds("ISETP.GE.AND P0, PT, R0, R1, PT", "FSEL R0, R1, R2, PT"));
