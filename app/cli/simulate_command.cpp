@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "app/cli/commands.h"
 #include "app/cli/json_output.h"
 #include "app/options/workload_options.h"

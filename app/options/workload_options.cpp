@@ -1,11 +1,13 @@
 #include "app/options/workload_options.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "core/base/text.h"
 #include "core/sass/listing.h"
+#include "core/scenario/library.h"
+#include "core/scenario/memory_lines.h"
 #include "core/scenario/parameters.h"
 #include "core/scenario/scenario_file.h"
 
@@ -17,10 +19,13 @@ void WorkloadOptions::addTo(Command& command) {
   command.repeatedOption("--compare", "ARCH", "Another chip to run the workload on; up to two", compare);
   command.option("--mix", "CLASS=N,...", "Operations per warp and iteration: " + listed(workClassIds()), mix);
   command.option("--sass", "FILE", "A SASS listing, cubin or executable; - reads standard input", sass);
+  command.option("--library", "ID", "A built-in kernel, which `warpslot-cli library` lists", library);
   command.option("--target", "sm_NN", "Which target of a listing; by default that of --arch", target);
   command.option("--kernel", "NAME", "A mangled name, a plain one, or a unique part of one", kernel);
   command.option("--loop", "ADDRESS", "The address or label where the loop starts, or 'all'", loop);
   command.repeatedOption("--flip", "ADDRESS", "Send this forward branch the other way", flip);
+  command.repeatedOption("--line", "ADDRESS:NAME=N,...",
+                         "Stride, offset, padding, l1-hit or l2-hit of one load or store", lines);
   command.option("--policy", "NAME", "The scheduler's policy: " + listed(policyIds(), "or"), policy);
   command.option("--iterations", "N", "Run exactly this many iterations, every cycle of them", iterations);
   for (const Parameter& parameter : allParameters()) {
@@ -35,25 +40,30 @@ void WorkloadOptions::addTo(Command& command) {
 
 Scenario WorkloadOptions::scenario(Scenario start) const {
   if (mix && sass) refuse("give --mix or --sass, not both");
+  if (library && (mix || sass)) refuse("--library is a workload of its own; leave out --mix and --sass");
   Scenario scenario = scenarioFile ? openScenario(*scenarioFile) : std::move(start);
   if (arch) scenario.chips = {ChipChoice::from(*arch)};
   if (mix) {
     scenario.source = Source::Mix;
     scenario.mix = parseMix(*mix);
   }
+  if (library) scenario = withLibraryKernel(findLibraryKernel(*library), std::move(scenario));
+  scenario = retargeted(scenario, *resolve(scenario.chips.front()).arch);
   if (sass) {
     loadListing(scenario);
   } else if (kernel || target) {
     refuse("--kernel and --target choose from a listing; give one with --sass");
   }
-  if (scenario.source == Source::Mix && (loop || !flip.empty()))
-    refuse("--loop and --flip apply to a listing, not to a mix");
+  if (scenario.source == Source::Mix && (loop || !flip.empty() || !lines.empty()))
+    refuse("--loop, --flip and --line apply to a listing, not to a mix");
   if (loop) scenario.path.loop = *loop;
   if (!flip.empty()) scenario.path.flipped = flip;
   chooseChips(scenario);
   if (policy) scenario.policy = parsePolicy(*policy);
   if (iterations) scenario.iterations = parseBounded(*iterations, "--iterations", 1, kMaxIterations);
+  if (library) scenario.warps = std::min(scenario.warps, warpLimit(scenario));
   setNumbers(scenario);
+  for (const std::string& line : lines) parseLineSettings(line, scenario.listing.kernel(), scenario.listingMemory);
   return scenario;
 }
 
@@ -89,6 +99,8 @@ void WorkloadOptions::loadListing(Scenario& scenario) const {
   scenario.source = Source::Listing;
   scenario.listing = SassSource(std::move(chosen));
   scenario.path = {};
+  scenario.library.clear();
+  scenario.listingMemory.lines.clear();
 }
 
 void WorkloadOptions::setNumbers(Scenario& scenario) const {

@@ -14,7 +14,7 @@ namespace warpslot {
 struct WorkloadOptions {
   void addTo(Command& command);
 
-  bool namesWorkload() const { return scenarioFile || mix || sass; }
+  bool namesWorkload() const { return scenarioFile || mix || sass || library; }
   /// The flags laid over the scenario file or, without one, over `start`.
   Scenario scenario(Scenario start = {}) const;
   /// Refuses when no workload is named.
@@ -25,10 +25,12 @@ struct WorkloadOptions {
   std::vector<std::string> compare;
   std::optional<std::string> mix;
   std::optional<std::string> sass;
+  std::optional<std::string> library;
   std::optional<std::string> target;
   std::optional<std::string> kernel;
   std::optional<std::string> loop;
   std::vector<std::string> flip;
+  std::vector<std::string> lines;
   std::optional<std::string> policy;
   std::optional<std::string> iterations;
   std::map<std::string, std::optional<std::string>> numbers;  ///< by parameter

@@ -1,5 +1,7 @@
 #include "core/arch/occupancy.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "core/base/error.h"
@@ -95,6 +97,7 @@ std::string Occupancy::sentence() const {
 }
 
 int blockSharedLimit(const Limits& limits) {
+  if (limits.blockSharedKilobytes > 0) return limits.blockSharedKilobytes * kKilobyte;
   return std::max(0, limits.sharedKilobytes * kKilobyte - limits.sharedReserved);
 }
 

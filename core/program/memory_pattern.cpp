@@ -1,27 +1,51 @@
 #include "core/program/memory_pattern.h"
 
 #include <algorithm>
-#include <set>
 
 namespace warpslot {
 namespace {
 
-std::set<std::int64_t> blocksOf(const AccessPattern& pattern, int blockBytes, LaneMask lanes) {
-  std::set<std::int64_t> blocks;
-  for (int lane = 0; lane < kWarpSize; ++lane) {
-    if ((lanes >> lane & 1) == 0) continue;
-    const std::int64_t last = (pattern.addressOf(lane) + pattern.elementBytes - 1) / blockBytes;
-    for (std::int64_t block = pattern.addressOf(lane) / blockBytes; block <= last; ++block) blocks.insert(block);
+/// Whether no two active neighbours, or else no two that are a lane apart, want different elements.
+bool pairsAgree(const AccessPattern& pattern, LaneMask lanes) {
+  return pattern.stride == 0 || (lanes & lanes >> 1 & 0x5555'5555) == 0 || (lanes & lanes >> 2 & 0x3333'3333) == 0;
+}
+
+/// Wide elements are served by half or quarter warps, whose words never share a pass.
+BankPlan planInGroups(const AccessPattern& pattern, LaneMask lanes, int groupBytes) {
+  const int together = std::min(kWarpSize, groupBytes / pattern.elementBytes);
+  BankPlan plan{.passes = 0, .fewestPasses = kWarpSize / together};
+  for (int first = 0; first < kWarpSize; first += together) {
+    const LaneMask group = lanes & (kAllLanes >> (kWarpSize - together) << first);
+    std::array<int, kBanks> wordsInBank{};
+    for (const auto& [word, wanting] : blocksOf(pattern, kWordBytes, group)) {
+      plan.words.push_back({word, plan.passes + wordsInBank[word % kBanks]++, wanting});
+    }
+    plan.passes += std::ranges::max(wordsInBank);
   }
-  return blocks;
+  plan.passes = std::max(plan.passes, plan.fewestPasses);
+  return plan;
 }
 
 }  // namespace
 
+std::map<std::int64_t, LaneMask> blocksOf(const AccessPattern& pattern, int blockBytes, LaneMask lanes) {
+  std::map<std::int64_t, LaneMask> blocks;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    if ((lanes >> lane & 1) == 0) continue;
+    const std::int64_t last = (pattern.addressOf(lane) + pattern.elementBytes - 1) / blockBytes;
+    for (std::int64_t block = pattern.addressOf(lane) / blockBytes; block <= last; ++block) {
+      blocks[block] |= LaneMask{1} << lane;
+    }
+  }
+  return blocks;
+}
+
+BankPlan planBanks(const AccessPattern& pattern, LaneMask lanes) {
+  return planInGroups(pattern, lanes, kLineBytes * (pairsAgree(pattern, lanes) ? 2 : 1));
+}
+
 int bankPasses(const AccessPattern& pattern, LaneMask lanes) {
-  std::array<int, kBanks> wordsInBank{};
-  for (const std::int64_t word : blocksOf(pattern, kWordBytes, lanes)) ++wordsInBank[word % kBanks];
-  return std::max(1, std::ranges::max(wordsInBank));
+  return planBanks(pattern, lanes).passes;
 }
 
 int blocksTouched(const AccessPattern& pattern, int blockBytes, LaneMask lanes) {

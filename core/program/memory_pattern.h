@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "core/program/program.h"
 
@@ -50,9 +51,25 @@ struct MemorySettings {
   bool operator==(const MemorySettings&) const = default;
 };
 
-/// Passes over the 32 banks: as many as the busiest bank has different words to give.
+/// Which words the banks give in which pass. A bank gives one word a pass, to every lane that wants it.
+struct BankPlan {
+  struct Word {
+    std::int64_t index = 0;  ///< its address over 4
+    int pass = 0;
+    LaneMask lanes = 0;
+
+    int bank() const { return static_cast<int>(index % kBanks); }
+  };
+
+  std::vector<Word> words;
+  int passes = 1;
+  int fewestPasses = 1;  ///< that so much data needs; any more are conflicts
+};
+
+BankPlan planBanks(const AccessPattern& pattern, LaneMask lanes = kAllLanes);
 int bankPasses(const AccessPattern& pattern, LaneMask lanes = kAllLanes);
-/// Different aligned blocks of `blockBytes` that the lanes touch.
+/// The aligned blocks of `blockBytes` that the lanes touch, by number, each with its lanes.
+std::map<std::int64_t, LaneMask> blocksOf(const AccessPattern& pattern, int blockBytes, LaneMask lanes = kAllLanes);
 int blocksTouched(const AccessPattern& pattern, int blockBytes, LaneMask lanes = kAllLanes);
 
 /// What an instruction of this kind asks of memory under these settings.

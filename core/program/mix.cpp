@@ -1,6 +1,6 @@
 #include "core/program/mix.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

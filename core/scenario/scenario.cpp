@@ -8,8 +8,27 @@
 #include "core/base/text.h"
 #include "core/sass/listing.h"
 #include "core/sass/lowering.h"
+#include "core/scenario/library.h"
+#include "core/scenario/memory_lines.h"
 
 namespace warpslot {
+namespace {
+
+Program programOfListing(const Scenario& shown, const Architecture& arch) {
+  const Scenario scenario = retargeted(shown, arch);
+  const Kernel& kernel = scenario.listing.kernel();
+  const Path path = pathThrough(kernel, scenario.path);
+  Program program = programOf(kernel, path, scenario.memory(), arch);
+  applyLineSettings(kernel, path, scenario.memory(), program);
+  if (scenario.listing != shown.listing && hasOwnPlaces(shown)) {
+    program.warnings.push_back(fmt::format(
+        "{} runs the kernel's code for {}, to which your choices of loop, branches and lines do not carry over.",
+        arch.name, kernel.target));
+  }
+  return program;
+}
+
+}  // namespace
 
 ChipChoice ChipChoice::from(const std::string& nameOrPath) {
   const bool looksLikePath = lowered(nameOrPath).ends_with(".toml") || nameOrPath.find('/') != std::string::npos;
@@ -79,8 +98,7 @@ Program programOf(const Scenario& scenario, const Chip& chip) {
     program = programOf(scenario.mix, scenario.ilp, scenario.memory(), arch,
                         {residents, scenario.divergence, scenario.barriers});
   } else {
-    const Kernel& kernel = scenario.listing.kernel();
-    program = programOf(kernel, pathThrough(kernel, scenario.path), scenario.memory(), arch);
+    program = programOfListing(scenario, arch);
     for (int warp = 0; warp < residents.warps(); ++warp) program.laneGroups.front()[warp] = residents.lanesOf(warp);
   }
   program.warps = residents.warps();
@@ -94,6 +112,9 @@ Program programOf(const Scenario& scenario, const Chip& chip) {
 
 std::string describeWorkload(const Scenario& scenario) {
   if (scenario.source == Source::Mix) return describe(scenario.mix);
+  if (const LibraryKernel* builtIn = libraryKernelOf(scenario); builtIn != nullptr && !hasOwnPlaces(scenario)) {
+    return builtIn->title;
+  }
   if (!scenario.listing.parsed()) return "A listing";
   const Kernel& kernel = scenario.listing.kernel();
   std::string text = kernel.name.empty() ? "A listing" : excerpt(plainName(kernel.name));

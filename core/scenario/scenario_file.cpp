@@ -8,6 +8,8 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/base/toml_reader.h"
+#include "core/scenario/library.h"
+#include "core/scenario/memory_lines.h"
 #include "core/scenario/parameters.h"
 
 namespace warpslot {
@@ -109,17 +111,19 @@ void writeChips(const Scenario& scenario, toml::table& file) {
 }
 
 void readListing(TomlReader& table, Scenario& scenario) {
+  if (table.has("library")) {
+    const std::string id = table.text("library");
+    const LibraryKernel& builtIn = *table.at("library", [&] { return &findLibraryKernel(id); });
+    scenario.library = builtIn.id;
+    if (!table.has("text")) loadLibraryKernel(builtIn, scenario);
+  }
   if (table.has("text")) scenario.listing = SassSource(table.text("text"));
   table.read("loop", scenario.path.loop);
   table.read("flipped", scenario.path.flipped);
   readParameters(table, "listing", scenario);
   for (TomlReader& line : table.tables("line")) {
     LineSettings settings;
-    line.read("stride", settings.stride, 0, kMaxStride);
-    line.read("offset", settings.offset, 0, kMaxStride);
-    line.read("padding", settings.padding, 0, kWarpSize);
-    line.read("l1_hit", settings.l1HitPercent, 0, 100);
-    line.read("l2_hit", settings.l2HitPercent, 0, 100);
+    for (const LineField& field : kLineFields) line.read(field.id, settings.*field.field, 0, field.high);
     scenario.listingMemory.lines[line.text("at")] = settings;
     line.finish();
   }
@@ -129,21 +133,30 @@ void readListing(TomlReader& table, Scenario& scenario) {
 toml::table writeListing(const Scenario& scenario) {
   toml::table table = writeParameters("listing", scenario);
   if (!scenario.listing.text().empty()) table.insert("text", scenario.listing.text());
+  if (!scenario.library.empty()) table.insert("library", scenario.library);
   if (!scenario.path.loop.empty()) table.insert("loop", scenario.path.loop);
   toml::array flipped;
   for (const std::string& place : scenario.path.flipped) flipped.push_back(place);
   if (!flipped.empty()) table.insert("flipped", std::move(flipped));
   toml::array lines;
   for (const auto& [place, settings] : scenario.listingMemory.lines) {
-    lines.push_back(toml::table{{"at", place},
-                                {"stride", settings.stride},
-                                {"offset", settings.offset},
-                                {"padding", settings.padding},
-                                {"l1_hit", settings.l1HitPercent},
-                                {"l2_hit", settings.l2HitPercent}});
+    toml::table line{{"at", place}};
+    for (const LineField& field : kLineFields) {
+      if (settings.*field.field != LineSettings{}.*field.field) line.insert(field.id, settings.*field.field);
+    }
+    lines.push_back(std::move(line));
   }
   if (!lines.empty()) table.insert("line", std::move(lines));
   return table;
+}
+
+/// A multi-line string would lose a blank first line on reading.
+toml::format_flags formatFlagsFor(const Scenario& scenario) {
+  std::vector<std::string_view> texts{scenario.title, scenario.listing.text(), scenario.cuda.text};
+  for (const ChipChoice& chip : scenario.chips) texts.emplace_back(chip.definition);
+  const bool startsBlank = std::ranges::any_of(texts, [](std::string_view text) { return text.starts_with('\n'); });
+  return toml::format_flags::allow_unicode_strings |
+         (startsBlank ? toml::format_flags::none : toml::format_flags::allow_multi_line_strings);
 }
 
 }  // namespace
@@ -205,9 +218,7 @@ std::string scenarioText(const Scenario& scenario) {
   }
   std::ostringstream text;
   text << fmt::format("format = \"{}\"\nversion = {}\n", kFormat, kVersion)
-       << toml::toml_formatter(file,
-                               toml::format_flags::allow_multi_line_strings | toml::format_flags::allow_unicode_strings)
-       << '\n';
+       << toml::toml_formatter(file, formatFlagsFor(scenario)) << '\n';
   return text.str();
 }
 

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/scenario/scenario.h"
+
+namespace warpslot {
+
+/// A kernel of resources/kernels: our own CUDA, with its SASS for every target that a toolkit still compiles.
+struct LibraryKernel {
+  std::string id;  ///< also its name in the source and the listings
+  std::string topic;
+  std::string title;
+  std::string about;
+  std::string_view source;
+  int warps = 16;
+  int l1HitPercent = 100;
+  int l2HitPercent = 0;
+  std::vector<std::string> broadcasts;  ///< shared-memory opcodes in which all lanes read one element
+};
+
+const std::vector<LibraryKernel>& allLibraryKernels();
+/// Refuses an unknown id, with a suggestion.
+const LibraryKernel& findLibraryKernel(std::string_view id);
+/// The first of the chip's targets that has compiled code; nothing for a chip that no toolkit knows.
+std::optional<std::string> libraryTargetOf(const Architecture& arch);
+/// Any function of resources/kernels/*.cu; nothing if the target does not have it.
+std::optional<SassSource> compiledFor(std::string_view name, const std::string& target);
+
+/// Makes the kernel the scenario's listing, in the code for its first chip, with the kernel's memory settings.
+void loadLibraryKernel(const LibraryKernel& kernel, Scenario& scenario);
+/// The same as the workload, with warps that suit the kernel.
+Scenario withLibraryKernel(const LibraryKernel& kernel, Scenario scenario);
+/// The kernel that the scenario runs. Null once its listing has been edited or replaced.
+const LibraryKernel* libraryKernelOf(const Scenario& scenario);
+/// A library kernel in the code for this chip. Any other scenario comes back as it is.
+Scenario retargeted(Scenario scenario, const Architecture& arch);
+/// Whether a library scenario names addresses of its own, which hold for one target only.
+bool hasOwnPlaces(const Scenario& scenario);
+
+}  // namespace warpslot

@@ -1,0 +1,106 @@
+#include "core/scenario/memory_lines.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/sass/operands.h"
+
+namespace warpslot {
+namespace {
+
+bool reachesMemory(const SassInstruction& instruction) {
+  const Behaviour behaviour = instruction.form->kind->behaviour;
+  return behaviour == Behaviour::SharedMemory || behaviour == Behaviour::GlobalMemory;
+}
+
+std::optional<int> memoryInstructionAt(const Kernel& kernel, std::string_view place) {
+  const std::optional<int> at = kernel.find(place);
+  return at && reachesMemory(kernel.instructions[*at]) ? at : std::nullopt;
+}
+
+/// The keys of the settings, by instruction.
+std::map<int, std::string> placesOf(const Kernel& kernel, const MemorySettings& memory) {
+  std::map<int, std::string> places;
+  for (const auto& [place, settings] : memory.lines) {
+    if (const auto at = memoryInstructionAt(kernel, place)) places[*at] = place;
+  }
+  return places;
+}
+
+MemoryLine lineAt(const Kernel& kernel, int index, const MemorySettings& memory,
+                  const std::map<int, std::string>& places) {
+  const SassInstruction& source = kernel.instructions[index];
+  MemoryLine line{kernel.addressOf(index), source.line, source.text(), source.form->kind, accessBytes(source)};
+  const AccessPattern& pattern = line.isShared() ? memory.shared : memory.global;
+  line.settings = {pattern.stride, pattern.offset, pattern.padding, memory.l1HitPercent, memory.l2HitPercent};
+  if (const auto own = places.find(index); own != places.end()) {
+    line.place = own->second;
+    line.settings = memory.lines.at(line.place);
+    line.own = true;
+  }
+  return line;
+}
+
+}  // namespace
+
+std::vector<MemoryLine> memoryLinesOf(const Kernel& kernel, const Path& path, const MemorySettings& memory) {
+  const std::map<int, std::string> places = placesOf(kernel, memory);
+  std::vector<MemoryLine> lines;
+  std::set<int> seen;
+  for (const Path::Step& step : path.steps) {
+    if (reachesMemory(kernel.instructions[step.instruction]) && seen.insert(step.instruction).second) {
+      lines.push_back(lineAt(kernel, step.instruction, memory, places));
+    }
+  }
+  return lines;
+}
+
+void applyLineSettings(const Kernel& kernel, const Path& path, const MemorySettings& memory, Program& program) {
+  if (memory.lines.empty()) return;
+  std::map<int, MemoryAccess> accesses;
+  for (const MemoryLine& line : memoryLinesOf(kernel, path, memory)) {
+    if (!line.own) continue;
+    accesses[line.line] =
+        accessFor(*line.kind, {line.pattern(), line.pattern(), line.settings.l1HitPercent, line.settings.l2HitPercent});
+  }
+  for (Instruction& instruction : program.instructions) {
+    if (const auto own = accesses.find(instruction.line); own != accesses.end()) instruction.memory = own->second;
+  }
+  for (const auto& [place, settings] : memory.lines) {
+    if (memoryInstructionAt(kernel, place)) continue;
+    program.warnings.push_back(fmt::format(
+        "The memory settings for {} are not used: the listing has no load or store there.", excerpt(place)));
+  }
+  if (accesses.empty()) return;
+  program.warnings.push_back(
+      fmt::format("Memory settings of their own apply instead on {}.", counted(std::ssize(accesses), "line")));
+}
+
+void parseLineSettings(std::string_view text, const Kernel& kernel, MemorySettings& memory) {
+  const std::size_t colon = text.find(':');
+  const auto terms = split(colon == std::string_view::npos ? "" : text.substr(colon + 1), ",");
+  if (terms.empty() || !std::ranges::all_of(terms, [](auto term) { return term.find('=') != term.npos; })) {
+    refuse("a line's settings read like 0x1a0:stride=2,l1-hit=0, not '{}'", excerpt(text));
+  }
+  const std::string_view place = trimmed(text.substr(0, colon));
+  const std::optional<int> at = memoryInstructionAt(kernel, place);
+  if (!at) refuse("the listing has no load or store at {}", excerpt(place));
+  MemoryLine line = lineAt(kernel, *at, memory, placesOf(kernel, memory));
+  std::vector<std::string> ids;
+  for (const LineField& field : kLineFields) ids.emplace_back(field.id);
+  for (const std::string_view term : terms) {
+    const std::size_t equals = term.find('=');
+    std::string id(trimmed(term.substr(0, equals)));
+    std::ranges::replace(id, '-', '_');
+    const LineField& field = kLineFields[chooseName("line setting", id, ids)];
+    if (!(line.isShared() ? field.forShared : field.forGlobal)) {
+      refuse("{} does not apply to {}, which reaches {} memory", id, line.place, line.isShared() ? "shared" : "global");
+    }
+    line.settings.*field.field = parseBounded(term.substr(equals + 1), id, 0, field.high);
+  }
+  memory.lines[line.place] = line.settings;
+}
+
+}  // namespace warpslot

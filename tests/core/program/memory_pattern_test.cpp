@@ -1,0 +1,110 @@
+#include "core/program/memory_pattern.h"
+
+#include <gmock/gmock.h>
+
+#include "tests/support/workloads.h"
+
+namespace warpslot {
+namespace {
+
+TEST(Banks, PassesByStride) {
+  for (const auto& [stride, passes] : {std::pair{0, 1}, {1, 1}, {2, 2}, {3, 1}, {8, 8}, {32, 32}, {33, 1}}) {
+    EXPECT_EQ(bankPasses({.stride = stride}), passes) << "stride " << stride;
+  }
+}
+
+TEST(Banks, PaddingSpreadsAColumnOfDoubles) {
+  EXPECT_EQ(bankPasses({.stride = 32, .elementBytes = 8}), 32);
+  EXPECT_EQ(bankPasses({.stride = 32, .elementBytes = 8, .padding = 1}), 2);
+}
+
+TEST(Banks, ContiguousWideElementsTakeFourPassesWithoutConflict) {
+  const BankPlan plan = planBanks({.elementBytes = 16});
+  EXPECT_EQ(plan.passes, 4);
+  EXPECT_EQ(plan.fewestPasses, 4);
+}
+
+TEST(Banks, LanesThatShareAWordShareAPass) {
+  EXPECT_EQ(bankPasses({.elementBytes = 1}), 1);
+  EXPECT_EQ(planBanks({.stride = 0}).words.size(), 1);
+}
+
+TEST(Banks, IdleLanesDoNotConflict) {
+  EXPECT_EQ(bankPasses({.stride = 32}, 0xff), 8);
+}
+
+TEST(Banks, WideElementsAsOnAnH100) {
+  constexpr std::array strides{0, 1, 2, 3, 4, 8, 16, 32, 33};
+  const auto passes = [&](int bytes, LaneMask lanes) {
+    std::vector<int> row;
+    row.reserve(strides.size());
+    for (const int stride : strides) row.push_back(bankPasses({stride, bytes}, lanes));
+    return row;
+  };
+  using testing::ElementsAre;
+  EXPECT_THAT(passes(8, kAllLanes), ElementsAre(1, 2, 4, 2, 8, 16, 32, 32, 2));
+  EXPECT_THAT(passes(8, 0x5555'5555), ElementsAre(1, 2, 4, 2, 8, 16, 16, 16, 2));
+  EXPECT_THAT(passes(8, 0xff), ElementsAre(1, 2, 2, 2, 2, 4, 8, 8, 2));
+  EXPECT_THAT(passes(8, 1), testing::Each(1));
+  EXPECT_THAT(passes(16, kAllLanes), ElementsAre(2, 4, 8, 4, 16, 32, 32, 32, 4));
+  EXPECT_THAT(passes(16, 0x5555'5555), ElementsAre(2, 4, 8, 4, 16, 16, 16, 16, 4));
+  EXPECT_THAT(passes(16, 0xffff), ElementsAre(2, 4, 4, 4, 8, 16, 16, 16, 4));
+  EXPECT_THAT(passes(16, 1), testing::Each(2));
+}
+
+TEST(Banks, APlanServesEveryLaneAndOneWordOfABankInAPass) {
+  for (const int bytes : {1, 2, 4, 8, 16}) {
+    for (int stride = 0; stride <= 66; ++stride) {
+      const BankPlan plan = planBanks({.stride = stride, .elementBytes = bytes, .padding = stride % 3});
+      std::set<std::pair<int, int>> taken;
+      LaneMask served = 0;
+      for (const BankPlan::Word& word : plan.words) {
+        EXPECT_TRUE(taken.emplace(word.bank(), word.pass).second);
+        EXPECT_LT(word.pass, plan.passes);
+        served |= word.lanes;
+      }
+      EXPECT_EQ(served, kAllLanes);
+      EXPECT_LE(plan.fewestPasses, plan.passes);
+    }
+  }
+}
+
+TEST(Coalescing, LinesAndSectorsOfFloats) {
+  const auto touched = [](const AccessPattern& pattern) {
+    return std::pair(blocksTouched(pattern, kLineBytes), blocksTouched(pattern, kSectorBytes));
+  };
+  EXPECT_EQ(touched({}), std::pair(1, 4));
+  EXPECT_EQ(touched({.stride = 32}), std::pair(32, 32));
+  EXPECT_EQ(touched({.offset = 1}), std::pair(2, 5));
+}
+
+Scenario loadsOnH100(const std::string& mix, int warps, int ilp) {
+  Scenario scenario;
+  scenario.chips = {{"H100"}};
+  scenario.mix = parseMix(mix);
+  scenario.warps = warps;
+  scenario.ilp = ilp;
+  return scenario;
+}
+
+// The expected figures are those of an H100.
+TEST(Banks, APassCostsOneCycleOfThroughputAndTwoOfLatency) {
+  for (const auto& [stride, throughput, latency] : {std::array{1, 1, 23}, {2, 2, 25}, {8, 8, 37}, {32, 32, 85}}) {
+    Scenario many = loadsOnH100("shared=8", 32, 4);
+    Scenario one = loadsOnH100("shared=8", 1, 1);
+    many.mixMemory.shared.stride = one.mixMemory.shared.stride = stride;
+    EXPECT_NEAR(test::runScenario(many).summary.cyclesPerIteration / 256, throughput, throughput * 0.02);
+    EXPECT_NEAR(test::runScenario(one).summary.cyclesPerIteration / 8, latency, latency * 0.02);
+  }
+}
+
+TEST(Coalescing, WarpsHideLatencyUntilBandwidthStopsThem) {
+  const auto loadsPerCycle = [](int warps, int ilp) { return test::runScenario(loadsOnH100("global=8", warps, ilp)); };
+  EXPECT_NEAR(loadsPerCycle(8, 1).summary.ipc / loadsPerCycle(2, 1).summary.ipc, 4, 0.3);
+  EXPECT_NEAR(loadsPerCycle(64, 8).summary.ipc / loadsPerCycle(32, 8).summary.ipc, 1, 0.05);
+  EXPECT_EQ(loadsPerCycle(2, 1).bottleneck.phrase, "memory latency");
+  EXPECT_EQ(loadsPerCycle(64, 8).bottleneck.phrase, "HBM3 bandwidth");
+}
+
+}  // namespace
+}  // namespace warpslot
