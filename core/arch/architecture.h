@@ -32,6 +32,18 @@ struct Pipe {
   Basis basis;
 };
 
+/// How an operation meets the register file and the scheduler. A mix has no registers, and meets none of this.
+struct Dispatch {
+  int freeze = 0;            ///< cycles of its interval in which the whole partition stands still
+  int writeDelay = 0;        ///< cycles by which its result reaches the banks later than FP32's
+  int writePatience = 0;     ///< queued: cycles that its result waits for a bank before it takes one; 0: any number
+  int readDelay = 0;         ///< queued: cycles from entering its pipe until it takes a bank; 0: at issue
+  int readLatency = 0;       ///< queued: cycles from entering its pipe until its sources may be overwritten
+  int warpHold = 0;          ///< cycles before its warp has another instruction
+  bool interlocked = false;  ///< the hardware waits out its latency, whatever the stall count says
+  std::vector<int> blocks;   ///< other pipes, behind the same port, that it closes meanwhile
+};
+
 /// How this chip runs one kind of instruction.
 struct Operation {
   const Kind* kind = nullptr;
@@ -39,6 +51,7 @@ struct Operation {
   bool together = false;   ///< all of them are taken at once
   int interval = 0;        ///< 0: the pipe's own
   int latency = 1;         ///< cycles until a dependent instruction may issue
+  Dispatch dispatch;
   Basis basis;
 };
 
@@ -51,11 +64,21 @@ struct Scheduling {
 
 /// Costs that only real machine code meets.
 struct Timing {
-  int takenBranch = 0;       ///< cycles from a taken branch to the warp's next instruction
-  int pipeCrossing = 0;      ///< added when a fixed-latency result goes to another pipe
-  int predicateLatency = 0;  ///< from a compare to an instruction that it guards
-  int registerBanks = 0;     ///< 0: conflicts are not modelled
-  int readWindow = 3;        ///< cycles within which an instruction must read its registers
+  int takenBranch = 0;            ///< cycles from a taken branch to the warp's next instruction
+  int pipeCrossing = 0;           ///< added when a fixed-latency result goes to another pipe
+  int predicateLatency = 0;       ///< from a compare to an instruction that it guards
+  int registerBanks = 0;          ///< 0: conflicts are not modelled
+  int readWindow = 3;             ///< cycles within which an instruction must read its registers
+  bool operandBuffers = false;    ///< each bank has one buffer an operand position, which a source holds until dispatch
+  int operandCycles = 0;          ///< that a load/store unit takes to fetch each source register; 0: its own interval
+  int issueCountLimit = 0;        ///< at which the scheduler halves its counts of each warp's issues; 0: it keeps none
+  int issueCountLag = 0;          ///< cycles until an issue shows in those counts
+  bool deferredBarriers = false;  ///< a warp goes on with arithmetic after it has arrived at a barrier
+  int fetchLine = 0;              ///< instructions fetched together; 0: fetch is not modelled
+  int nextLineDelay = 0;          ///< cycles by which the line after a branch target's comes later
+  int nearInstructions = 0;       ///< that the partition's own instruction cache holds
+  int farBranch = 0;              ///< added to the taken branch of a longer loop
+  int cachedInstructions = 0;     ///< that the SM's instruction cache holds
   Basis basis;
 };
 
@@ -66,6 +89,7 @@ struct Limits {
   int registersPerThread = 255;
   int registerUnit = 256;
   int registerShares = 4;
+  int launchShares = 0;  ///< a block must also fit a register file of this many shares; 0: only its own
   int sharedKilobytes = 64;
   int blockSharedKilobytes = 0;  ///< the most that one block may have; 0: all that is not reserved
   int sharedUnit = 256;
@@ -78,6 +102,7 @@ struct MemoryLevels {
   int l2Latency = 200;
   int dramLatency = 500;
   int l2BytesPerCycle = 32;  ///< for one SM
+  int linesPerCycle = 1;     ///< whose tags L1 looks up at once
   int passLatency = 2;       ///< added by each further bank pass or cache line
   Basis basis;               ///< of the latencies
   Basis bandwidthBasis{Standing::Estimated, "from the width of the SM's link to L2"};

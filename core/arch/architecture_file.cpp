@@ -32,6 +32,16 @@ void readTiming(TomlReader table, Timing& timing) {
   table.read("predicate_latency", timing.predicateLatency, 0, 100);
   table.read("register_banks", timing.registerBanks, 0, 4);
   table.read("read_window", timing.readWindow, 1, 8);
+  table.read("operand_buffers", timing.operandBuffers);
+  table.read("operand_cycles", timing.operandCycles, 0, 16);
+  table.read("issue_count_limit", timing.issueCountLimit, 0, 15);
+  table.read("issue_count_lag", timing.issueCountLag, 0, 8);
+  table.read("deferred_barriers", timing.deferredBarriers);
+  table.read("fetch_line", timing.fetchLine, 0, 64);
+  table.read("next_line_delay", timing.nextLineDelay, 0, 100);
+  table.read("near_instructions", timing.nearInstructions, 0, 100'000);
+  table.read("far_branch", timing.farBranch, 0, 1000);
+  table.read("cached_instructions", timing.cachedInstructions, 0, 100'000);
   finishFigures(table, timing.basis);
 }
 
@@ -42,6 +52,7 @@ void readLimits(TomlReader table, Limits& limits) {
   table.read("registers_per_thread", limits.registersPerThread, 1, 1024);
   table.read("register_unit", limits.registerUnit, 1, 4096);
   table.read("register_shares", limits.registerShares, 1, kMaxPartitions);
+  table.read("launch_shares", limits.launchShares, 0, kMaxPartitions);
   table.read("shared_kilobytes", limits.sharedKilobytes, 1, 4096);
   table.read("block_shared_kilobytes", limits.blockSharedKilobytes, 0, 4096);
   table.read("shared_unit", limits.sharedUnit, 1, 4096);
@@ -55,6 +66,7 @@ void readMemory(TomlReader table, MemoryLevels& memory) {
   table.read("l2_bytes_per_cycle", memory.l2BytesPerCycle, 1, 4096);
   if (table.has("l2_bytes_per_cycle")) memory.bandwidthBasis = MemoryLevels().bandwidthBasis;
   if (auto bandwidth = table.table("bandwidth")) finishFigures(*bandwidth, memory.bandwidthBasis);
+  table.read("lines_per_cycle", memory.linesPerCycle, 1, 32);
   table.read("pass_latency", memory.passLatency, 0, 100);
   finishFigures(table, memory.basis);
 }
@@ -94,6 +106,21 @@ void readPipes(TomlReader& file, Architecture& arch) {
   }
 }
 
+void readDispatch(TomlReader& table, const Architecture& arch, Dispatch& dispatch) {
+  table.read("freeze", dispatch.freeze, 0, 8);
+  table.read("write_delay", dispatch.writeDelay, 0, 14);
+  table.read("write_patience", dispatch.writePatience, 0, 8);
+  table.read("read_delay", dispatch.readDelay, 0, 8);
+  table.read("read_latency", dispatch.readLatency, 0, kLongestLatency);
+  table.read("warp_hold", dispatch.warpHold, 0, 1000);
+  table.read("interlocked", dispatch.interlocked);
+  if (!table.has("blocks")) return;
+  std::vector<std::string> ids;
+  table.read("blocks", ids);
+  dispatch.blocks.clear();
+  for (const std::string& id : ids) dispatch.blocks.push_back(pipeNamed(arch, table, "blocks", id));
+}
+
 void readOperation(const std::string& id, TomlReader& table, Architecture& arch) {
   const Kind* kind = findKind(id);
   if (kind == nullptr) table.fail("", unknownName("operation", id, kindIds()));
@@ -117,6 +144,7 @@ void readOperation(const std::string& id, TomlReader& table, Architecture& arch)
   table.read("together", operation->together);
   table.read("interval", operation->interval, 1, kLongestInterval);
   table.read("latency", operation->latency, 1, kLongestLatency);
+  readDispatch(table, arch, operation->dispatch);
   finishFigures(table, operation->basis);
 }
 

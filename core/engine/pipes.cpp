@@ -61,7 +61,7 @@ void Pipes::serveFromMemory(const Operation& operation, const MemoryAccess& acce
     booking.level = reply.level;
     booking.result = std::max(booking.result, reply.result);
   }
-  booking.result += (access.passes - 1) * arch_.memory.passLatency;
+  booking.result += (access.passes - 1) * arch_.memory.passLatency + access.extraLatency;
 }
 
 }  // namespace warpslot

@@ -39,6 +39,7 @@ struct MemoryAccess {
   int sectors = 0;  ///< 32-byte sectors of global memory
   int l1HitPercent = 100;
   int l2HitPercent = 100;  ///< of those that miss L1
+  int extraLatency = 0;    ///< beyond that of its passes; may be negative
 };
 
 struct Instruction {
@@ -53,6 +54,7 @@ struct Instruction {
   int stall = 0;  ///< cycles before the warp may issue again; 0 allows dual issue
   bool yields = false;
   bool takenBranch = false;
+  int fetchDelay = 0;  ///< cycles that the next instruction then takes to arrive
 
   // Empty where register banks are not modelled.
   std::vector<RegisterRead> reads;
