@@ -105,6 +105,7 @@ class Walker {
       case Flow::Call:
         if (instruction.target < 0) return note(at, "The call at {} leaves the listing; what it calls is not counted.");
         if (instruction.isConditional()) return note(at, "The conditional call at {} is taken not to be made.");
+        if (isInside(instruction.target)) return note(at, "The call at {} is recursive and is not followed.");
         if (returns_.size() >= kDeepestCall) return note(at, "The call at {} nests too deeply and is not followed.");
         returns_.push_back(at + 1);
         return instruction.target;
@@ -161,6 +162,10 @@ class Walker {
     const auto turn =
         std::find_if(code_.begin() + call->target, code_.end(), [](const auto& i) { return jumps(i) || leaves(i); });
     return turn != code_.end() && turn->isConditional();
+  }
+
+  bool isInside(int routine) const {
+    return std::ranges::any_of(returns_, [&](int next) { return code_[next - 1].target == routine; });
   }
 
   int popReturn() {

@@ -88,7 +88,9 @@ TEST(LoopChoice, CallsAreFollowed) {
 }
 
 TEST(LoopChoice, RecursionAndSpinningEnd) {
-  EXPECT_THAT(pathThrough(kernelFrom("f: CALL.REL f\nRET"), {}).warnings, ElementsAre(HasSubstr("nests too deeply")));
+  const Kernel fibonacci = kernelFrom("CALL f\nEXIT\nf: CALL f\nCALL f\nRET");
+  EXPECT_THAT(opcodesRun(fibonacci), ElementsAre("CALL", "CALL", "CALL", "RET", "EXIT"));
+  EXPECT_THAT(pathThrough(fibonacci, {}).warnings, Contains("The call at 0x20 is recursive and is not followed."));
   EXPECT_THAT(opcodesRun(kernelFrom("NOP\nhere: BRA here")), ElementsAre("NOP", "BRA"));
 }
 
