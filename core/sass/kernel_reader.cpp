@@ -21,6 +21,7 @@ class ControlDecoder {
  public:
   void onInstruction(SassInstruction& instruction, bool encoded) {
     awaitsSecondWord_ = encoded && fieldsLeft_ == 0;
+    awaitsOwnWord_ = !encoded && fieldsLeft_ > 0;
     if (fieldsLeft_ == 0) return;
     instruction.control = ControlFields::decode(word_);
     word_ >>= kFieldBits;
@@ -28,6 +29,7 @@ class ControlDecoder {
   }
 
   void onLoneWord(std::uint64_t word, Kernel& kernel) {
+    if (std::exchange(awaitsOwnWord_, false)) return;
     if (std::exchange(awaitsSecondWord_, false) && kernel.instructions.back().address % kInstructionBytes == 0) {
       kernel.instructions.back().control = ControlFields::decode(word >> kSecondWordShift);
     } else {
@@ -43,6 +45,7 @@ class ControlDecoder {
   std::uint64_t word_ = 0;
   int fieldsLeft_ = 0;
   bool awaitsSecondWord_ = false;
+  bool awaitsOwnWord_ = false;  ///< nvdisasm prints that of a dual-issued pair's second on the next line
 };
 
 bool isEllipsis(std::string_view statement) {

@@ -142,6 +142,9 @@ Kernel Listing::choose(std::string_view kernelName, const std::vector<std::strin
     if (entry.target == target) candidates.push_back(&entry);
   }
   if (!kernelName.empty()) {
+    if (candidates.size() == 1 && candidates.front()->name.empty()) {
+      throw InputError(name_, 0, fmt::format("there is no kernel '{}': the listing names none", excerpt(kernelName)));
+    }
     const std::vector<const KernelEntry*> named = entriesNamed(kernelName, candidates);
     if (named.empty()) throw InputError(name_, 0, unknownName("kernel", kernelName, namesOf(candidates, false)));
     if (const auto names = namesOf(named, true); names.size() > 1) {

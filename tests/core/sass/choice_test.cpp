@@ -42,6 +42,7 @@ TEST(KernelChoice, ADefaultIsSaidAndADoubtIsRefused) {
   EXPECT_THAT(sampleKernel("").warnings,
               ElementsAre("The listing has 4 kernels (matmul<16>, divide64, escape and saxpy); the first is used."));
   EXPECT_THAT(refusalOf([] { sampleKernel("saxyp"); }), HasSubstr("did you mean 'saxpy'?"));
+  EXPECT_THAT(refusalOf([] { kernelFrom("NOP", "saxpy"); }), HasSubstr("the listing names none"));
   EXPECT_THAT(refusalOf([] { sampleKernel("float"); }), HasSubstr("'float' fits 3 kernels"));
 }
 

@@ -61,6 +61,23 @@ TEST(ListingForms, OnMaxwellOneWordControlsThreeInstructions) {
   EXPECT_EQ(opcodesRun(saxpyIn("cuobjdump_sm61.sass")).size(), 16U);
 }
 
+TEST(ListingForms, TheEncodingBelowADualIssuedPairIsNoControlWord) {
+  const Kernel kernel = kernelFrom(R"(
+                                         /* 0x001fc000ffa007f0 */
+    /*0028*/ { MOV R2, c[0x0][0x148] ;   /* 0x4c98078005270002 */
+    /*0030*/   @!P0 BRA `(.L_x_0) }
+                                         /* 0xe24000005788000f */
+    /*0038*/ { MOV R17, RZ ;             /* 0x5c9807800ff70011 */
+                                         /* 0x081fc000fea00711 */
+    /*0048*/   S2R R16, SR_TID.X }
+                                         /* 0xf0c8000002170010 */
+    /*0050*/   PBK `(.L_x_0) ;           /* 0xe2a0000055800000 */)");
+  std::vector<int> stalls;
+  stalls.reserve(kernel.instructions.size());
+  for (const SassInstruction& instruction : kernel.instructions) stalls.push_back(instruction.control->stall);
+  EXPECT_THAT(stalls, ElementsAre(0, 13, 0, 1, 5));
+}
+
 TEST(ListingForms, NsightTablesGiveOffsetsAndCounts) {
   const Kernel kernel = Listing::open(listingFile("nsight_source_nbody_sm90.csv")).choose("app_nbody");
   const Path path = pathThrough(kernel, {});
