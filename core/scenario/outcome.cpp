@@ -23,9 +23,13 @@ int iterationsToDraw(const Scenario& scenario, const Outcome& outcome) {
 Strip stripOf(const Outcome& outcome) {
   const Architecture& arch = *outcome.chip.arch;
   auto ideal = std::make_shared<Program>(*outcome.program);
+  int busiest = 0;
+  for (int warp = 1; warp < ideal->warps; ++warp) {
+    if (ideal->lengthFor(warp) > ideal->lengthFor(busiest)) busiest = warp;
+  }
   ideal->warps = arch.scheduling.partitions;
   ideal->warpsPerBlock = 1;
-  for (LaneGroup& lanes : ideal->laneGroups) lanes.fill(lanes.front());
+  for (LaneGroup& lanes : ideal->laneGroups) lanes.fill(LaneMask{lanes[busiest]});
   for (Instruction& instruction : ideal->instructions) {
     instruction.dependencies.clear();
     instruction.reads.clear();

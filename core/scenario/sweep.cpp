@@ -5,11 +5,17 @@
 #include "core/base/text.h"
 
 namespace warpslot {
+namespace {
+
+bool takes(const Parameter& parameter, int value) {
+  return parameter.choices.empty() || std::ranges::count(parameter.choices, value, &Choice::value) > 0;
+}
+
+}  // namespace
 
 Scenario Sweep::at(Scenario scenario, int value) const {
-  if (parameter->mixOnly && scenario.source != Source::Mix)
-    refuse("{} applies to a mix, not to a listing", parameter->id);
   parameter->set(scenario, value);
+  if (const std::string reason = parameter->unusedIn(scenario); !reason.empty()) refuse("{} {}", parameter->id, reason);
   return scenario;
 }
 
@@ -18,9 +24,7 @@ Sweep parseSweep(std::string_view text) {
   if (equals == std::string_view::npos) refuse("a sweep reads like warps=1..32 or ilp=1,2,4, not '{}'", excerpt(text));
   Sweep sweep{&findParameter(trimmed(text.substr(0, equals)))};
   const Parameter& parameter = *sweep.parameter;
-  const auto value = [&](std::string_view number) {
-    return parseBounded(number, parameter.id, parameter.low, parameter.high);
-  };
+  const auto value = [&](std::string_view word) { return parameter.parse(word, parameter.id); };
   for (const std::string_view term : split(text.substr(equals + 1), ",")) {
     const std::size_t dots = term.find("..");
     const std::size_t colon = dots == std::string_view::npos ? dots : term.find(':', dots);
@@ -29,7 +33,9 @@ Sweep parseSweep(std::string_view text) {
     const int step =
         colon == std::string_view::npos ? 1 : parseBounded(term.substr(colon + 1), "the step", 1, parameter.high);
     if (last < first) refuse("the range {} runs backwards", excerpt(term));
-    for (int next = first; next <= last; next += step) sweep.values.push_back(next);
+    for (int next = first; next <= last; next += step) {
+      if (takes(parameter, next)) sweep.values.push_back(next);
+    }
     if (sweep.values.size() > kMaxSweepPoints) refuse("a sweep may have up to {} points", grouped(kMaxSweepPoints));
   }
   if (sweep.values.empty()) refuse("the sweep over {} has no values", parameter.id);
@@ -40,11 +46,40 @@ Sweep chartSweep(const Parameter& parameter, const Scenario& scenario) {
   int high = std::max(parameter.sliderHigh, parameter.get(scenario));
   if (parameter.id == "warps") high = warpLimit(scenario);
   constexpr int mostPoints = 64;
-  const int step = high - parameter.low <= mostPoints ? 1 : (high - parameter.low) / 20;
+  const int steps = (high - parameter.low) / parameter.sliderStep;
+  const int step = parameter.sliderStep * (steps <= mostPoints ? 1 : steps / 20);
   Sweep sweep{&parameter};
-  for (int value = parameter.low; value < high; value += step) sweep.values.push_back(value);
+  for (int value = parameter.low; value < high; value += step) {
+    if (takes(parameter, value)) sweep.values.push_back(value);
+  }
   sweep.values.push_back(high);
   return sweep;
+}
+
+bool worthSweeping(const Parameter& parameter, const Scenario& scenario) {
+  if (!parameter.unusedIn(scenario).empty() || parameter.id == "split" || parameter.id == "grid") return false;
+  const auto uses = [&](WorkClass workClass) { return scenario.source != Source::Mix || scenario.mix[workClass] > 0; };
+  switch (parameter.group) {
+    case ParameterGroup::Derived:
+      return uses(WorkClass::Fp32) || uses(WorkClass::Int32);
+    case ParameterGroup::Mix:
+      return parameter.get(scenario) > 0;
+    case ParameterGroup::Memory:
+      return uses(parameter.id.starts_with("shared") ? WorkClass::Shared : WorkClass::Global);
+    case ParameterGroup::Machine:
+      return std::ranges::any_of(chipsOf(scenario), [](const Chip& chip) { return chip.arch->editable; });
+    default:
+      return true;
+  }
+}
+
+const Parameter& sweptParameter(const Scenario& scenario, std::string_view wanted) {
+  const bool onlyFpAndInt = scenario.mix[WorkClass::Fp32] + scenario.mix[WorkClass::Int32] == scenario.mix.total();
+  for (const std::string_view id :
+       {wanted, std::string_view(onlyFpAndInt ? "int-share" : ""), std::string_view("warps")}) {
+    if (!id.empty() && worthSweeping(findParameter(id), scenario)) return findParameter(id);
+  }
+  return findParameter("threads");
 }
 
 double positionOf(const Parameter& parameter, const Scenario& scenario) {
@@ -58,7 +93,8 @@ std::vector<SweepCurve> sweepCurves(const Scenario& scenario, const Sweep& sweep
     SweepCurve& curve = curves.emplace_back(SweepCurve{resolve(choice, scenario.machine)});
     for (const int value : sweep.values) {
       if (cancelled && cancelled()) return curves;
-      const Scenario varied = sweep.at(scenario, value);
+      Scenario varied = scenario;
+      sweep.parameter->set(varied, value);
       if (const auto outcome = attempt([&] { return evaluate(varied, edited(curve.chip, varied.machine), effort); })) {
         curve.points.push_back({positionOf(*sweep.parameter, varied), outcome->summary});
       }

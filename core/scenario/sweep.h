@@ -23,6 +23,11 @@ Sweep parseSweep(std::string_view text);
 /// Enough values across the parameter's slider for a smooth curve.
 Sweep chartSweep(const Parameter& parameter, const Scenario& scenario);
 
+/// Whether varying the parameter changes this scenario's steady state.
+bool worthSweeping(const Parameter& parameter, const Scenario& scenario);
+/// The one called `wanted` if that is worth sweeping, or else the most telling one.
+const Parameter& sweptParameter(const Scenario& scenario, std::string_view wanted = {});
+
 struct SweepPoint {
   double value = 0;
   Summary summary;

@@ -6,6 +6,7 @@
 #include <bit>
 #include <map>
 
+#include <fmt/ranges.h>
 #include "core/base/text.h"
 
 namespace warpslot {

@@ -93,8 +93,13 @@ double Summary::issueBusy() const {
 }
 
 Bottleneck bottleneckOf(const Summary& summary, const Program& program, const Chip& chip) {
-  if (auto full = fullResource(summary, program, chip)) return *full;
-  return stallBottleneck(summary);
+  Bottleneck bottleneck = fullResource(summary, program, chip).value_or(stallBottleneck(summary));
+  if (summary.laneEfficiency < 0.99) {
+    bottleneck.sentence.pop_back();
+    bottleneck.sentence +=
+        fmt::format(", and only {} of the issued lanes are active.", percent(summary.laneEfficiency));
+  }
+  return bottleneck;
 }
 
 }  // namespace warpslot

@@ -1,0 +1,130 @@
+#include "app/gui/controls/code_editor.h"
+
+#include <QPainter>
+#include <QScrollBar>
+#include <QTextBlock>
+#include <QToolTip>
+#include <QtEvents>
+#include "app/gui/controls/style.h"
+#include "views/paint/fonts.h"
+#include "views/paint/qt_text.h"
+
+namespace warpslot {
+
+CodeEditor::CodeEditor() : margin_(new QWidget(this)) {
+  setFont(codeFont(12));
+  setLineWrapMode(QPlainTextEdit::NoWrap);
+  setTabChangesFocus(true);
+  setMinimumHeight(180);
+  margin_->installEventFilter(this);
+  viewport()->installEventFilter(this);
+  connect(this, &QPlainTextEdit::updateRequest, this, [this] { placeMargin(); });
+}
+
+void CodeEditor::showText(const std::string& text) {
+  const QString wanted = qs(text);
+  if (wanted == toPlainText()) return;
+  const QSignalBlocker quiet(this);
+  setPlainText(wanted);
+  placeMargin();
+}
+
+void CodeEditor::markErrors(std::map<int, QString> errors) {
+  errors_ = std::move(errors);
+  showMarks();
+}
+
+void CodeEditor::markLine(int line) {
+  markedLine_ = line;
+  if (const QTextBlock block = document()->findBlockByNumber(line - 1); block.isValid() && line != cursorLine()) {
+    const QSignalBlocker quiet(this);
+    setTextCursor(QTextCursor(block));
+    centerCursor();
+  }
+  showMarks();
+}
+
+void CodeEditor::scrollToLine(int line) {
+  // Later, when the editor has been laid out and knows how far it scrolls.
+  QMetaObject::invokeMethod(
+      this, [=, this] { verticalScrollBar()->setValue(line - 2); }, Qt::QueuedConnection);
+}
+
+void CodeEditor::setNoteWidth(int width) {
+  noteWidth_ = width;
+  placeMargin();
+}
+
+QString CodeEditor::tipFor(int line) const {
+  return errors_.contains(line) ? errors_.at(line) : QString();
+}
+
+int CodeEditor::numberWidth() const {
+  return 8 + 7 * static_cast<int>(std::max<qsizetype>(2, QString::number(blockCount()).size()));
+}
+
+void CodeEditor::placeMargin() {
+  const int width = numberWidth() + noteWidth_;
+  if (viewportMargins().left() != width) setViewportMargins(width, 0, 0, 0);
+  margin_->setGeometry(contentsRect().left(), viewport()->y(), width, viewport()->height());
+  margin_->update();
+}
+
+void CodeEditor::showMarks() {
+  const Theme& theme = appliedTheme();
+  QList<QTextEdit::ExtraSelection> marks;
+  const auto tint = [&](int line, const QColor& colour) {
+    const QTextBlock block = document()->findBlockByNumber(line - 1);
+    if (!block.isValid()) return;
+    QTextEdit::ExtraSelection mark{QTextCursor(block), {}};
+    mark.format.setBackground(blend(theme.card, colour, 0.18));
+    mark.format.setProperty(QTextFormat::FullWidthSelection, true);
+    marks.append(mark);
+  };
+  tint(markedLine_, theme.accent);
+  for (const auto& error : errors_) tint(error.first, theme.playhead);
+  setExtraSelections(marks);
+  margin_->update();
+}
+
+void CodeEditor::paintMargin() {
+  const Theme& theme = appliedTheme();
+  QPainter painter(margin_);
+  painter.fillRect(margin_->rect(), theme.panel);
+  for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
+    const QRectF place = blockBoundingGeometry(block).translated(contentOffset());
+    if (place.top() > margin_->height()) break;
+    const int line = block.blockNumber() + 1;
+    const QRectF number(0, place.top(), numberWidth(), fontMetrics().height());
+    if (errors_.contains(line)) painter.fillRect(number, theme.playhead);
+    painter.setFont(codeFont(11));
+    painter.setPen(errors_.contains(line) ? theme.card : theme.muted);
+    painter.drawText(number.adjusted(0, 0, -4, 0), Qt::AlignRight | Qt::AlignVCenter, QString::number(line));
+    paintNote(painter, {number.topRight(), QSizeF(noteWidth_, number.height())}, line);
+  }
+}
+
+void CodeEditor::resizeEvent(QResizeEvent* event) {
+  QPlainTextEdit::resizeEvent(event);
+  placeMargin();
+}
+
+void CodeEditor::changeEvent(QEvent* event) {
+  QPlainTextEdit::changeEvent(event);
+  if (event->type() == QEvent::StyleChange) showMarks();
+}
+
+bool CodeEditor::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() == QEvent::ToolTip && (watched == margin_ || watched == viewport())) {
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const QString tip = tipFor(lineAt(help->pos().y()));
+    QToolTip::showText(help->globalPos(), tip.isEmpty() ? tip : asHtml(tip.toStdString()), this);
+    return true;
+  }
+  if (watched == margin_ && event->type() == QEvent::Paint) paintMargin();
+  if (watched == margin_ && event->type() == QEvent::MouseButtonPress)
+    pickLine(lineAt(static_cast<QMouseEvent*>(event)->position().toPoint().y()));
+  return QPlainTextEdit::eventFilter(watched, event);
+}
+
+}  // namespace warpslot

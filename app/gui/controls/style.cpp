@@ -1,0 +1,82 @@
+#include "app/gui/controls/style.h"
+
+#include <QApplication>
+#include <QFile>
+#include <QIcon>
+#include <QPalette>
+#include <QStyleFactory>
+#include "views/paint/fonts.h"
+
+static void registerWindowResources() {
+  Q_INIT_RESOURCE(window);  // must stand outside any namespace
+}
+
+namespace warpslot {
+namespace {
+
+const Theme* themeInUse = nullptr;
+
+QPalette paletteOf(const Theme& theme) {
+  QPalette palette(theme.card, theme.window);
+  for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::HighlightedText}) {
+    palette.setColor(role, theme.text);
+    palette.setColor(QPalette::Disabled, role, theme.hatch);
+  }
+  palette.setColor(QPalette::Base, theme.card);
+  palette.setColor(QPalette::AlternateBase, theme.panel);
+  palette.setColor(QPalette::Highlight, blend(theme.card, theme.accent, 0.3));
+  palette.setColor(QPalette::PlaceholderText, theme.muted);
+  palette.setColor(QPalette::Link, theme.accent);
+  return palette;
+}
+
+QString styleSheetOf(const Theme& theme) {
+  QFile file(":/window.qss");
+  QString sheet = file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+  const std::initializer_list<std::pair<const char*, QColor>> colours{
+      {"$card", theme.card},
+      {"$panel", theme.panel},
+      {"$inset", theme.inset},
+      {"$border", theme.border},
+      {"$text", theme.text},
+      {"$muted", theme.muted},
+      {"$accent", theme.accent},
+      {"$hatch", theme.hatch},
+      {"$playhead", theme.playhead},
+      {"$warning", theme.warning},
+      {"$selection", blend(theme.card, theme.accent, 0.16)}};
+  for (const auto& [name, colour] : colours) sheet.replace(name, colour.name());
+  return sheet;
+}
+
+}  // namespace
+
+std::unique_ptr<QApplication> startApplication() {
+  static int count = 1;
+  static std::string name = "warpslot";
+  static std::array<char*, 2> arguments{name.data(), nullptr};
+  auto application = std::make_unique<QApplication>(count, arguments.data());
+  registerWindowResources();
+  loadFonts();
+  QApplication::setOrganizationName("Warpslot");
+  QApplication::setApplicationName("Warpslot");
+  QApplication::setApplicationVersion(WARPSLOT_VERSION);
+  QApplication::setDesktopFileName("warpslot");
+  QApplication::setWindowIcon(QIcon(":/icons/warpslot.svg"));
+  QApplication::setStyle(QStyleFactory::create("Fusion"));
+  QApplication::setFont(textFont(13));
+  return application;
+}
+
+void applyTheme(const Theme& theme) {
+  if (std::exchange(themeInUse, &theme) == &theme) return;
+  qApp->setStyleSheet({});  // or widgets would keep the palette that the last sheet gave them
+  QApplication::setPalette(paletteOf(theme));
+  qApp->setStyleSheet(styleSheetOf(theme));
+}
+
+const Theme& appliedTheme() {
+  return themeInUse != nullptr ? *themeInUse : lightTheme();
+}
+
+}  // namespace warpslot

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/gui/state/workspace.h"
+#include "views/figure/catalogue.h"
+#include "views/widgets/figure_view.h"
+
+namespace warpslot {
+
+/// A figure view that follows a workspace: its results, playhead, theme and selection.
+class LiveFigure : public FigureView {
+  Q_OBJECT
+
+ public:
+  LiveFigure(Workspace& workspace, const FigureKind& kind);
+
+  const FigureKind& kind() const { return *kind_; }
+  void setKind(const FigureKind& kind);
+  /// The chip of a comparison, for kinds that show one at a time.
+  int run() const { return run_; }
+  void setRun(int run);
+  int partition() const { return partition_; }
+  void setPartition(int partition);
+  /// While this is on, a click puts the spotlight on a warp or pipe.
+  void setSpotlighting(bool on) { spotlighting_ = on; }
+
+ Q_SIGNALS:
+  void rebuilt();
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void rebuild();
+  void takeChoice(const Hit& hit);
+
+  Workspace& workspace_;
+  const FigureKind* kind_;
+  int run_ = 0;
+  int partition_ = 0;
+  bool spotlighting_ = false;
+  bool outdated_ = true;
+};
+
+}  // namespace warpslot

@@ -1,0 +1,97 @@
+#include "app/gui/panels/view_pane.h"
+
+#include "app/gui/controls/glyph_button.h"
+#include "app/gui/controls/parts.h"
+
+namespace warpslot {
+
+ViewPane::ViewPane(Workspace& workspace, Holds holds)
+    : workspace_(workspace),
+      holds_(holds),
+      note_(plainLabel({}, "muted")),
+      chips_(comboBox("shown-chip", "Chip shown", "quiet")),
+      partitions_(comboBox("partition", "Partition shown", "quiet")) {
+  for (const FigureKind& kind : allFigures()) {
+    if (this->holds(kind)) kinds_.push_back(&kind);
+  }
+  view_ = new LiveFigure(workspace, *kinds_.front());
+  view_->setObjectName(holds == Holds::SlotViews ? "slot-view" : "diagram");
+  view_->setMinimumSize(320, 120);
+
+  QVBoxLayout* layout = column(withRole(this, "card"), 4, {12, 7, 12, 9});
+  QHBoxLayout* header = row(nullptr, 4);
+  layout->addLayout(header);
+  layout->addWidget(view_, 1);
+  header->addWidget(makeChooser());
+  note_->setWordWrap(false);
+  note_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  header->addWidget(note_, 1);
+  header->addWidget(chips_);
+  header->addWidget(partitions_);
+  if (holds == Holds::SlotViews) addZoomButtons(*header);
+
+  connect(chips_, &QComboBox::activated, view_, &LiveFigure::setRun);
+  connect(partitions_, &QComboBox::activated, this,
+          [this] { view_->setPartition(partitions_->currentData().toInt()); });
+  connect(view_, &LiveFigure::rebuilt, this, &ViewPane::follow);
+  follow();
+}
+
+bool ViewPane::holds(const FigureKind& kind) const {
+  return (kind.group == FigureKind::Group::Timeline) == (holds_ == Holds::SlotViews);
+}
+
+QWidget* ViewPane::makeChooser() {
+  const auto choose = [this](int index) { view_->setKind(*kinds_[index]); };
+  if (holds_ == Holds::Diagrams) {
+    list_ = comboBox("diagram-kind", "Diagram shown", "title");
+    for (const FigureKind* kind : kinds_) list_->addItem(qs(kind->label));
+    connect(list_, &QComboBox::activated, this, choose);
+    return list_;
+  }
+  tabs_ = named(new QTabBar, "slot-view-kind", "Slot view shown");
+  tabs_->setExpanding(false);
+  for (const FigureKind* kind : kinds_) tabs_->addTab(asCaption(kind->label));
+  connect(tabs_, &QTabBar::currentChanged, this, choose);
+  return tabs_;
+}
+
+void ViewPane::addZoomButtons(QBoxLayout& header) {
+  const auto add = [&](GlyphButton* control, const std::function<void()>& act) {
+    header.addWidget(control);
+    connect(control, &QToolButton::clicked, this, act);
+  };
+  add(new GlyphButton(Glyph::Minus, "zoom-out", "Zoom out (-)", "flat"), [this] { view_->zoom(0.5); });
+  add(new GlyphButton(Glyph::Plus, "zoom-in", "Zoom in (+)", "flat"), [this] { view_->zoom(2); });
+  add(new GlyphButton(Glyph::Fit, "zoom-all", "Show the whole run (0)", "flat"), [this] { view_->showWholeRun(); });
+}
+
+void ViewPane::follow() {
+  const FigureKind& kind = view_->kind();
+  const auto index = static_cast<int>(std::ranges::find(kinds_, &kind) - kinds_.begin());
+  tabs_ != nullptr ? tabs_->setCurrentIndex(index) : list_->setCurrentIndex(index);
+  view_->setLegendShown(kind.id != "sm");  // its parts explain themselves on hover
+
+  QList<std::pair<QString, QVariant>> chips;
+  QList<std::pair<QString, QVariant>> partitions;
+  if (const Figure* figure = view_->figure()) {
+    for (const ChipRun& run : figure->subject().analysis->runs) {
+      chips.append({qs(run.outcome.chip.shortName()), static_cast<int>(chips.size())});
+      while (partitions.size() < run.trace->partitions()) {
+        partitions.append({QString("Partition %1").arg(partitions.size()), static_cast<int>(partitions.size())});
+      }
+    }
+    const std::string note = kind.needsSweep ? figure->title() : figure->note();
+    note_->setText(qs(note));
+    note_->setToolTip(asHtml(note));
+  }
+  fillCombo(chips_, chips, std::min(view_->run(), static_cast<int>(chips.size()) - 1));
+  chips_->setVisible(kind.oneChip && chips.size() > 1);
+  const int shown = std::min(view_->partition(), static_cast<int>(partitions.size()) - 1);
+  partitions_->setVisible(kind.byPartition && partitions.size() > 1);
+  partitions.append({"All partitions", kEvery});
+  fillCombo(partitions_, partitions, shown);
+}
+
+}  // namespace warpslot

@@ -1,0 +1,129 @@
+#include "app/gui/panels/workload_panel.h"
+
+#include <QSpinBox>
+#include "app/gui/controls/fold.h"
+#include "app/gui/controls/parameter_control.h"
+#include "app/gui/controls/parts.h"
+#include "core/scenario/editing.h"
+
+namespace warpslot {
+namespace {
+
+void addGroup(QVBoxLayout& layout, Document& document, ParameterGroup group) {
+  for (const Parameter& parameter : allParameters()) {
+    if (parameter.group == group) layout.addWidget(parameterControl(document, parameter));
+  }
+}
+
+/// Folded until it is wanted, or until one of its settings is not the usual one.
+Fold* groupFold(Document& document, const QString& title, const QString& id, ParameterGroup group) {
+  auto* fold = new Fold(title, id, [&document, group](QVBoxLayout& body) { addGroup(body, document, group); });
+  fold->openWhen(document, [group](const Scenario& scenario) {
+    Scenario usual;
+    usual.source = scenario.source;
+    return std::ranges::any_of(allParameters(), [&](const Parameter& parameter) {
+      return parameter.group == group && parameter.unusedIn(scenario).empty() &&
+             parameter.get(scenario) != parameter.get(usual);
+    });
+  });
+  return fold;
+}
+
+void addScheduling(QVBoxLayout& body, Document& document) {
+  QComboBox* policy = comboBox("policy", "Scheduler policy");
+  for (int i = 0; i < std::ssize(policyIds()); ++i) policy->addItem(qs(labelOf(static_cast<Policy>(i))));
+  body.addWidget(policy);
+  QObject::connect(policy, &QComboBox::activated, policy, [&document](int index) {
+    Scenario scenario = document.scenario();
+    scenario.policy = static_cast<Policy>(index);
+    document.edit("policy", std::move(scenario));
+  });
+
+  auto* iterations = named(new QSpinBox, "iterations", "Iterations drawn");
+  iterations->setRange(0, kMaxIterations);
+  iterations->setSpecialValueText("Automatic");
+  iterations->setKeyboardTracking(false);
+  iterations->setFixedWidth(96);
+  ignoreWheelUnlessFocused(iterations);
+  QHBoxLayout* line = row(nullptr, 4);
+  body.addLayout(line);
+  line->addWidget(plainLabel("Iterations drawn"), 1);
+  line->addWidget(iterations);
+  QObject::connect(iterations, &QSpinBox::valueChanged, iterations, [&document](int count) {
+    Scenario scenario = document.scenario();
+    scenario.iterations = count;
+    document.continueEdit("iterations", std::move(scenario));
+  });
+
+  const auto follow = [=, &document] {
+    const QSignalBlocker quiet(iterations);
+    policy->setCurrentIndex(static_cast<int>(document.scenario().policy));
+    iterations->setValue(document.scenario().iterations);
+  };
+  QObject::connect(&document, &Document::changed, policy, follow);
+  follow();
+}
+
+}  // namespace
+
+WorkloadPanel::WorkloadPanel(Workspace& workspace)
+    : document_(workspace.document()),
+      tabs_(named(withRole(new QTabBar, "segments"), "source", "Source of instructions")),
+      sources_(column(nullptr, 0)),
+      layout_(scrollingCard(this)) {
+  layout_->addWidget(plainLabel("Workload", "title"));
+  tabs_->setUsesScrollButtons(false);
+  layout_->addWidget(tabs_);
+  layout_->addLayout(sources_);
+  layout_->addWidget(rule());
+  QVBoxLayout* settings = column(nullptr, 3);
+  layout_->addLayout(settings);
+  addSettings(*settings);
+  layout_->addStretch(1);
+
+  connect(tabs_, &QTabBar::currentChanged, this, [this](int index) {
+    document_.edit("source", withSource(document_.scenario(), static_cast<Source>(index)));
+  });
+  connect(&document_, &Document::changed, this, &WorkloadPanel::follow);
+}
+
+void WorkloadPanel::addSource(const QString& title, QWidget* tab) {
+  const QSignalBlocker quiet(tabs_);
+  tabs_->addTab(title);
+  sources_->addWidget(tab);
+  follow();
+}
+
+void WorkloadPanel::addSettings(QVBoxLayout& layout) {
+  layout.addWidget(plainLabel("Parallelism", "heading"));
+  addGroup(layout, document_, ParameterGroup::Parallelism);
+  Fold* machine = groupFold(document_, "Textbook machine", "machine", ParameterGroup::Machine);
+  Fold* divergence = groupFold(document_, "Divergence", "divergence", ParameterGroup::Divergence);
+  layout.addWidget(machine);
+  layout.addWidget(divergence);
+  layout.addWidget(groupFold(document_, "Strides and caches", "memory", ParameterGroup::Memory));
+  layout.addWidget(groupFold(document_, "Blocks, registers, occupancy", "occupancy", ParameterGroup::Blocks));
+  layout.addWidget(new Fold("Scheduler policy, iterations", "scheduling",
+                            [this](QVBoxLayout& body) { addScheduling(body, document_); }));
+
+  const auto editable = [](const Scenario& scenario) { return worthSweeping(findParameter("latency"), scenario); };
+  machine->openWhen(document_, editable);
+  const auto showRelevant = [=, this] {
+    machine->setVisible(editable(document_.scenario()));
+    divergence->setVisible(document_.scenario().source == Source::Mix);
+  };
+  connect(&document_, &Document::changed, this, showRelevant);
+  showRelevant();
+}
+
+void WorkloadPanel::follow() {
+  const QSignalBlocker quiet(tabs_);
+  const int source = static_cast<int>(document_.scenario().source);
+  tabs_->setCurrentIndex(source);
+  for (int index = 0; index < sources_->count(); ++index)
+    sources_->itemAt(index)->widget()->setVisible(index == source);
+  // An editor takes all the spare room; sliders leave it at the foot.
+  layout_->setStretchFactor(sources_, source == 0 ? 0 : 1000);
+}
+
+}  // namespace warpslot

@@ -1,0 +1,75 @@
+#include "app/gui/state/document.h"
+
+#include "core/scenario/scenario_file.h"
+
+namespace warpslot {
+
+class Document::Step : public QUndoCommand {
+ public:
+  Step(Document& document, const QString& what, Scenario after)
+      : QUndoCommand(what),
+        document_(document),
+        gesture_(document.gesture_),
+        before_(document.scenario_),
+        after_(std::move(after)) {}
+
+  int id() const override { return gesture_; }
+  void undo() override { show(before_); }
+  void redo() override { show(after_); }
+
+  bool mergeWith(const QUndoCommand* next) override {
+    if (next->text() != text()) return false;
+    after_ = static_cast<const Step*>(next)->after_;
+    setObsolete(after_ == before_);
+    return true;
+  }
+
+ private:
+  void show(const Scenario& scenario) {
+    document_.scenario_ = scenario;
+    Q_EMIT document_.changed();
+  }
+
+  Document& document_;
+  int gesture_;
+  Scenario before_;
+  Scenario after_;
+};
+
+Document::Document(Scenario scenario) : scenario_(std::move(scenario)) {
+  constexpr int mostSteps = 500;
+  history_.setUndoLimit(mostSteps);
+  connect(&history_, &QUndoStack::cleanChanged, this, &Document::fileChanged);
+}
+
+Document::~Document() {
+  history_.disconnect();  // it clears itself as it goes
+}
+
+void Document::edit(const QString& what, Scenario scenario) {
+  endGesture();
+  continueEdit(what, std::move(scenario));
+  endGesture();
+}
+
+void Document::continueEdit(const QString& what, Scenario scenario) {
+  if (scenario != scenario_) history_.push(new Step(*this, what, std::move(scenario)));
+}
+
+void Document::reset(Scenario scenario, std::filesystem::path path) {
+  scenario_ = std::move(scenario);
+  path_ = std::move(path);
+  history_.clear();
+  Q_EMIT changed();
+  Q_EMIT wasReset();
+  Q_EMIT fileChanged();
+}
+
+void Document::saveAs(const std::filesystem::path& path) {
+  saveScenario(scenario_, path);
+  path_ = path;
+  history_.setClean();
+  Q_EMIT fileChanged();
+}
+
+}  // namespace warpslot

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QUndoStack>
+#include <filesystem>
+#include "core/scenario/scenario.h"
+
+namespace warpslot {
+
+/// The scenario being edited, with its history and its file.
+class Document : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Document(Scenario scenario);
+  ~Document() override;
+
+  const Scenario& scenario() const { return scenario_; }
+  const std::filesystem::path& path() const { return path_; }
+  bool isModified() const { return !history_.isClean(); }
+  QUndoStack& history() { return history_; }
+
+  /// One step to undo, called `what`.
+  void edit(const QString& what, Scenario scenario);
+  /// Part of a drag or of typing: joins the step before if that has the same name, until endGesture().
+  void continueEdit(const QString& what, Scenario scenario);
+  void endGesture() { ++gesture_; }
+
+  /// Starts afresh, with no history.
+  void reset(Scenario scenario, std::filesystem::path path = {});
+  /// Refuses when the file cannot be written, which leaves it as it was.
+  void saveAs(const std::filesystem::path& path);
+
+ Q_SIGNALS:
+  void changed();
+  void wasReset();
+  /// The path, or whether there are unsaved changes.
+  void fileChanged();
+
+ private:
+  class Step;
+
+  Scenario scenario_;
+  std::filesystem::path path_;
+  QUndoStack history_;
+  int gesture_ = 0;
+};
+
+}  // namespace warpslot

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QElapsedTimer>
+#include <QTimer>
+#include <array>
+#include "core/trace/trace.h"
+
+namespace warpslot {
+
+/// The playhead. It is driven by elapsed time, and its timer runs only while something moves.
+class Playback : public QObject {
+  Q_OBJECT
+
+ public:
+  /// In cycles a second.
+  static constexpr std::array kSpeeds{0.25, 0.5,   1.0,   2.0,   4.0,    8.0,    16.0,   32.0,
+                                      64.0, 125.0, 250.0, 500.0, 1000.0, 2000.0, 5000.0, 20000.0};
+  static constexpr int kUsualSpeed = 3;
+
+  Playback();
+
+  Cycle cycle() const { return cycle_; }
+  /// How far this cycle's instructions have glided, 0 to 1.
+  double phase() const;
+  Cycle length() const { return length_; }
+  bool isPlaying() const { return playing_; }
+  bool isTicking() const { return timer_.isActive(); }
+  int speed() const { return speed_; }
+
+  /// A playhead at the end stays at the end.
+  void setLength(Cycle cycles);
+  void setSpeed(int index);
+  /// From the start, if it stands at the end.
+  void play();
+  void pause();
+  void toggle() { playing_ ? pause() : play(); }
+  void seek(Cycle cycle);
+  /// Pauses. One cycle forward glides.
+  void step(Cycle cycles);
+  /// What the timer calls.
+  void advance(double seconds);
+
+ Q_SIGNALS:
+  void moved();
+  /// Playing, speed or length.
+  void changed();
+
+ private:
+  void startTicking();
+
+  QTimer timer_;
+  QElapsedTimer clock_;
+  Cycle cycle_ = 0;
+  double phase_ = 1;
+  Cycle length_ = 1;
+  int speed_ = kUsualSpeed;
+  bool playing_ = false;
+};
+
+}  // namespace warpslot

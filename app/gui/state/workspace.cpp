@@ -1,0 +1,113 @@
+#include "app/gui/state/workspace.h"
+
+namespace warpslot {
+
+Workspace::Workspace(Scenario scenario)
+    : document_(std::move(scenario)),
+      analysing_(decltype(analysing_)::Overtaken::Deliver,
+                 [this](auto analysis) {
+                   show(std::move(analysis));
+                   if (!analysing_.busy()) rest_.start();
+                 }),
+      refining_(decltype(refining_)::Overtaken::Drop, [this](auto analysis) { show(std::move(analysis)); }),
+      sweeping_(decltype(sweeping_)::Overtaken::Drop, [this](Swept swept) {
+        sweep_ = std::move(swept);
+        Q_EMIT sweepChanged();
+      }) {
+  rest_.setSingleShot(true);
+  rest_.setInterval(120);
+  connect(&rest_, &QTimer::timeout, this, [this] {
+    // A moving slider gets a quick slope. At rest it is redone in full, as the command line does it.
+    refining_.request(
+        [quick = analysis_](const auto& /*cancelled*/) { return std::make_shared<Analysis>(refined(*quick)); });
+    requestSweep();
+    Q_EMIT cameToRest();
+  });
+  connect(&document_, &Document::changed, this, &Workspace::requestAnalysis);
+  connect(&document_, &Document::wasReset, this, [this] {
+    selectLine(0);
+    setSpotlight({});
+    playback_.seek(0);
+  });
+  requestAnalysis();
+}
+
+std::optional<Subject> Workspace::subject() const {
+  if (!analysis_ || analysis_->runs.empty()) return std::nullopt;
+  Subject subject{.analysis = analysis_, .overlay = overlay_};
+  if (sweep_.result && sweep_.result->parameter == &swept() &&
+      sweep_.basis.chips.size() == analysis_->scenario.chips.size()) {
+    subject.sweep = sweep_.result;
+    subject.sweepStale = sweep_.basis != sweepBasis(analysis_->scenario);
+  }
+  return subject;
+}
+
+bool Workspace::isSettled() const {
+  return !analysing_.busy() && !rest_.isActive() && !refining_.busy() && !sweeping_.busy();
+}
+
+void Workspace::setSwept(const std::string& parameterId) {
+  wantedSweep_ = parameterId;
+  requestSweep();
+  Q_EMIT sweepChanged();
+}
+
+void Workspace::setOverlaySource(std::function<std::shared_ptr<const Overlay>(const Analysis&)> provide) {
+  provideOverlay_ = std::move(provide);
+  if (analysis_) show(analysis_);
+}
+
+void Workspace::setTheme(const Theme& theme) {
+  theme_ = &theme;
+  Q_EMIT themeChanged();
+}
+
+void Workspace::selectLine(int line) {
+  if (std::exchange(line_, line) != line) Q_EMIT emphasisChanged();
+}
+
+void Workspace::setSpotlight(Spotlight spotlight) {
+  if (spotlight == spotlight_) return;
+  spotlight_ = std::move(spotlight);
+  Q_EMIT emphasisChanged();
+}
+
+void Workspace::requestAnalysis() {
+  rest_.stop();
+  refining_.cancel();
+  sweeping_.cancel();
+  if (scenario().source == Source::Mix) selectLine(0);
+  analysing_.request([scenario = scenario()](const auto& /*cancelled*/) {
+    return std::make_shared<Analysis>(analyse(scenario, kQuickEffort));
+  });
+}
+
+Scenario Workspace::sweepBasis(Scenario scenario) const {
+  swept().set(scenario, swept().low);
+  scenario.title.clear();
+  scenario.iterations = 0;
+  return scenario;
+}
+
+void Workspace::requestSweep() {
+  sweeping_.cancel();
+  const Sweep sweep = chartSweep(swept(), scenario());
+  Scenario basis = sweepBasis(scenario());
+  if (sweep_.result && sweep_.result->parameter == sweep.parameter && sweep_.basis == basis &&
+      sweep.values.back() <= swept().sliderHigh)
+    return;
+  sweeping_.request([sweep, scenario = scenario(), basis = std::move(basis)](const std::atomic<bool>& cancelled) {
+    auto curves = sweepCurves(scenario, sweep, kQuickEffort, [&] { return cancelled.load(); });
+    return Swept{basis, std::make_shared<SweepResult>(SweepResult{sweep.parameter, std::move(curves)})};
+  });
+}
+
+void Workspace::show(std::shared_ptr<const Analysis> analysis) {
+  analysis_ = std::move(analysis);
+  overlay_ = provideOverlay_ && !analysis_->runs.empty() ? provideOverlay_(*analysis_) : nullptr;
+  Q_EMIT resultsChanged();
+  if (!analysis_->runs.empty()) playback_.setLength(analysis_->cycles());
+}
+
+}  // namespace warpslot

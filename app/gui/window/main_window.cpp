@@ -1,0 +1,181 @@
+#include "app/gui/window/main_window.h"
+
+#include <QApplication>
+#include <QMimeData>
+#include <QSettings>
+#include <QtEvents>
+#include "app/gui/controls/glyph_button.h"
+#include "app/gui/controls/parts.h"
+#include "app/gui/controls/style.h"
+#include "app/gui/listing/listing_tab.h"
+#include "app/gui/panels/chip_bar.h"
+#include "app/gui/panels/mix_tab.h"
+#include "app/gui/panels/result_panel.h"
+#include "app/gui/panels/transport.h"
+#include "app/gui/panels/view_pane.h"
+#include "app/gui/panels/workload_panel.h"
+#include "app/gui/window/file_actions.h"
+
+namespace warpslot {
+
+MainWindow::MainWindow(Scenario scenario)
+    : workspace_(std::move(scenario)), files_(new FileActions(this, workspace_.document())), menu_(new QMenu(this)) {
+  workspace_.setTheme(QSettings().value("theme") == "dark" ? darkTheme() : lightTheme());
+  applyTheme(workspace_.theme());
+  connect(&workspace_, &Workspace::themeChanged, this, [this] {
+    applyTheme(workspace_.theme());
+    QSettings().setValue("theme", qs(workspace_.theme().id));
+  });
+
+  setCentralWidget(new QWidget);
+  QVBoxLayout* layout = column(centralWidget(), 0);
+  layout->addWidget(makeTopBar());
+  layout->addWidget(makePanels(), 1);
+  fillMenu();
+  addOpeners();
+  setAcceptDrops(true);
+
+  connect(&workspace_.document(), &Document::fileChanged, this, &MainWindow::showTitle);
+  connect(&workspace_.document(), &Document::changed, this, [this] {
+    if (wideSide_ != (workspace_.scenario().source != Source::Mix)) shareWidth();
+  });
+  connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*old*/, QWidget* now) {
+    if (auto* view = qobject_cast<LiveFigure*>(now); view != nullptr && view->window() == this) focusedView_ = view;
+  });
+  showTitle();
+  slotView().setFocus();
+}
+
+MainWindow::~MainWindow() {
+  qApp->disconnect(this);
+  // Every part refers to the workspace, which as a member would go first.
+  while (!children().empty()) delete children().back();
+}
+
+LiveFigure& MainWindow::diagram() {
+  return diagrams_->view();
+}
+
+LiveFigure& MainWindow::slotView() {
+  return slotViews_->view();
+}
+
+LiveFigure& MainWindow::currentView() {
+  return focusedView_ != nullptr ? *focusedView_ : slotView();
+}
+
+QWidget* MainWindow::makeTopBar() {
+  auto* bar = withRole(new QFrame, "bar");
+  QHBoxLayout* layout = row(bar, 6, {8, 8, 8, 8});
+  auto* menuButton = new GlyphButton(Glyph::Menu, "menu", "Menu (F10)");
+  menuButton->setMenu(menu_);
+  menuButton->setPopupMode(QToolButton::InstantPopup);
+  menuButton->setShortcut(Qt::Key_F10);
+  layout->addWidget(menuButton);
+  layout->addWidget(chips_ = new ChipBar(workspace_.document()));
+  layout->addStretch(1);
+  QWidget* controls = transport(workspace_.playback());
+  controls->setMaximumWidth(760);
+  layout->addWidget(controls, 12);
+  layout->addStretch(1);
+  layout->addLayout(commands_ = row(nullptr, 5));
+  return bar;
+}
+
+QWidget* MainWindow::makePanels() {
+  workload_ = new WorkloadPanel(workspace_);
+  workload_->addSource("Mix", mixTab(workspace_.document()));
+  workload_->addSource("Listing", listing_ = new ListingTab(workspace_));
+  side_ = new QWidget;
+  column(side_, 0)->addWidget(workload_);
+
+  const auto split = [](Qt::Orientation orientation, std::initializer_list<QWidget*> parts) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->setHandleWidth(8);
+    for (QWidget* part : parts) splitter->addWidget(part);
+    return splitter;
+  };
+  diagrams_ = new ViewPane(workspace_, ViewPane::Holds::Diagrams);
+  slotViews_ = new ViewPane(workspace_, ViewPane::Holds::SlotViews);
+  QSplitter* views = split(Qt::Vertical, {diagrams_, slotViews_});
+  views->setSizes({5100, 4900});
+  columns_ = split(Qt::Horizontal, {side_, views, result_ = new ResultPanel(workspace_)});
+  columns_->setCollapsible(1, false);
+  for (QWidget* edge : std::initializer_list<QWidget*>{side_, result_}) edge->setMinimumWidth(220);
+  auto* panels = new QWidget;
+  column(panels, 0, {8, 8, 8, 8})->addWidget(columns_);
+  return panels;
+}
+
+void MainWindow::addOpeners() {
+  files_->addOpener([this](const std::filesystem::path& path) {
+    const std::string format = formatOfFile(path);
+    if (format == "warpslot-architecture") chips_->openArchitecture(0, path);
+    if (format.empty()) listing_->open(path);
+    return format.empty() || format == "warpslot-architecture";
+  });
+}
+
+void MainWindow::replaceSidePanel(QWidget* panel) {
+  if (panel != nullptr && panel->parentWidget() != side_) side_->layout()->addWidget(panel);
+  for (QWidget* each : side_->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+    each->setVisible(each == (panel != nullptr ? panel : workload_));
+  }
+  shareWidth();
+}
+
+void MainWindow::showFigure(const FigureKind& kind) {
+  (diagrams_->holds(kind) ? diagrams_ : slotViews_)->view().setKind(kind);
+}
+
+void MainWindow::shareWidth() {
+  wideSide_ = workspace_.scenario().source != Source::Mix;
+  const int total = width() - 32;
+  const int usual = std::clamp(total * 19 / 100, 236, 300);
+  const int side = workload_->isHidden() ? usual + 70 : wideSide_ ? std::clamp(total * 32 / 100, 380, 640) : usual;
+  const int result = std::clamp(total * (wideSide_ ? 19 : 21) / 100, 236, 360);
+  columns_->setSizes({side, total - side - result, result});
+}
+
+void MainWindow::showTitle() {
+  const std::filesystem::path& path = workspace_.document().path();
+  // Qt puts the mark of unsaved changes at "[*]", and reads a doubled one as plain text.
+  const QString name = QString::fromStdU16String(path.filename().u16string()).replace("[*]", "[*][*]");
+  setWindowTitle(path.empty() ? "Warpslot[*]" : name + "[*] – Warpslot");
+  setWindowModified(workspace_.document().isModified());
+}
+
+void MainWindow::resizeEvent(QResizeEvent* event) {
+  QMainWindow::resizeEvent(event);
+  shareWidth();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  event->setAccepted(files_->mayDiscard());
+  if (event->isAccepted()) QSettings().setValue("window/geometry", saveGeometry());
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+  const int key = event->key();
+  if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
+    slotView().zoom(key == Qt::Key_Minus ? 0.5 : 2);
+  } else if (key == Qt::Key_0) {
+    slotView().showWholeRun();
+  } else if (!playByKey(workspace_.playback(), *event)) {
+    QMainWindow::keyPressEvent(event);
+  }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  const QList<QUrl> urls = event->mimeData()->urls();
+  if (!urls.empty() && urls.front().isLocalFile()) event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  // Later, so that a prompt does not hold up the program that the file was dragged from.
+  const QString file = event->mimeData()->urls().value(0).toLocalFile();
+  QMetaObject::invokeMethod(
+      this, [=, this] { files_->open(file); }, Qt::QueuedConnection);
+}
+
+}  // namespace warpslot

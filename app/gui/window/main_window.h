@@ -1,0 +1,78 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QMainWindow>
+#include <QSplitter>
+#include "app/gui/state/workspace.h"
+#include "views/figure/catalogue.h"
+
+namespace warpslot {
+
+class ChipBar;
+class FileActions;
+class ListingTab;
+class LiveFigure;
+class ResultPanel;
+class ViewPane;
+class WorkloadPanel;
+
+/// Puts the panels round one workspace. Features add their own parts through the accessors.
+class MainWindow : public QMainWindow {
+ public:
+  explicit MainWindow(Scenario scenario);
+  ~MainWindow() override;
+
+  Workspace& workspace() { return workspace_; }
+  FileActions& files() { return *files_; }
+  WorkloadPanel& workloadPanel() { return *workload_; }
+  ListingTab& listingTab() { return *listing_; }
+  ResultPanel& resultPanel() { return *result_; }
+  LiveFigure& diagram();
+  LiveFigure& slotView();
+
+  /// A button in the top bar, an entry in the menu, and a shortcut.
+  QAction* addCommand(const QString& title, const QKeySequence& shortcut, const std::function<void()>& run);
+  /// An entry in the menu alone.
+  QAction* addMenuEntry(const QString& title, const QKeySequence& shortcut, const std::function<void()>& run);
+  /// Shows `panel` in the place of the workload panel; null brings that back.
+  void replaceSidePanel(QWidget* panel);
+  /// In the pane that holds its kind.
+  void showFigure(const FigureKind& kind);
+
+ protected:
+  void closeEvent(QCloseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+
+ private:
+  QWidget* makeTopBar();
+  QWidget* makePanels();
+  void fillMenu();
+  void addOpeners();
+  void shareWidth();
+  void showTitle();
+  /// The view that last had the focus.
+  LiveFigure& currentView();
+  void exportView();
+  void copyView();
+
+  Workspace workspace_;
+  FileActions* files_;
+  QMenu* menu_;
+  QAction* menuFoot_ = nullptr;
+  QHBoxLayout* commands_ = nullptr;
+  ChipBar* chips_ = nullptr;
+  QSplitter* columns_ = nullptr;
+  QWidget* side_ = nullptr;
+  WorkloadPanel* workload_ = nullptr;
+  ListingTab* listing_ = nullptr;
+  ViewPane* diagrams_ = nullptr;
+  ViewPane* slotViews_ = nullptr;
+  ResultPanel* result_ = nullptr;
+  LiveFigure* focusedView_ = nullptr;
+  bool wideSide_ = false;
+};
+
+}  // namespace warpslot

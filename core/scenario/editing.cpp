@@ -1,0 +1,57 @@
+#include "core/scenario/editing.h"
+
+#include <algorithm>
+#include "core/scenario/library.h"
+
+namespace warpslot {
+
+Scenario withChips(Scenario scenario, std::vector<ChipChoice> chips) {
+  scenario.chips = std::move(chips);
+  scenario.warps = std::min(scenario.warps, warpLimit(scenario));
+  return retargeted(scenario, *chipsOf(scenario).front().arch);
+}
+
+Scenario withSource(Scenario scenario, Source source) {
+  scenario.source = source;
+  if (source == Source::Listing && scenario.listing.text().empty()) {
+    scenario.listing =
+        SassSource(std::string("FFMA R0, R0, R1, R2 ;\nIADD3 R4, R4, 1, RZ ;\nFMUL R3, R0, R0 ;\nLOP3.LUT R5, R4, R5, "
+                               "RZ, 0x3c, !PT ;\nMUFU.RSQ R6, R3 ;\n"));
+  }
+  return scenario;
+}
+
+Scenario withKernel(Scenario scenario, const Kernel& kernel) {
+  scenario.source = Source::Listing;
+  scenario.listing = SassSource(kernel.editableText());
+  scenario.library.clear();
+  scenario.listingMemory.lines.clear();
+  scenario.path = {};
+  const auto native = [&](const Chip& chip) { return runsTarget(*chip.arch, kernel.target); };
+  if (kernel.target.empty() || std::ranges::any_of(chipsOf(scenario), native)) return scenario;
+  const auto own = attempt([&] { return findChip(kernel.target); });
+  return own ? withChips(std::move(scenario), {{own->arch->id}}) : scenario;
+}
+
+Scenario withListingText(Scenario scenario, std::string text) {
+  scenario.listing = SassSource(std::move(text));
+  scenario.library.clear();
+  if (!scenario.listing.parsed()) return scenario;
+  const auto stillThere = [&](const PathChoice& choice) {
+    return attempt([&] { pathThrough(scenario.listing.kernel(), choice); }).has_value();
+  };
+  if (!stillThere(scenario.path)) scenario.path.flipped.clear();
+  if (!stillThere(scenario.path)) scenario.path.loop.clear();
+  return scenario;
+}
+
+Scenario withBranchFlipped(Scenario scenario, int instruction) {
+  const Kernel& kernel = scenario.listing.kernel();
+  auto& flipped = scenario.path.flipped;
+  if (std::erase_if(flipped, [&](const std::string& place) { return kernel.find(place) == instruction; }) == 0) {
+    flipped.push_back(kernel.addressOf(instruction));
+  }
+  return scenario;
+}
+
+}  // namespace warpslot

@@ -1,0 +1,36 @@
+#include "views/figure/catalogue.h"
+
+#include "core/base/text.h"
+#include "views/charts/charts.h"
+#include "views/figure/issue_bars.h"
+#include "views/sm/sm_figure.h"
+#include "views/timeline/slot_views.h"
+
+namespace warpslot {
+
+const std::vector<FigureKind>& allFigures() {
+  using enum FigureKind::Group;
+  static const std::vector<FigureKind> kinds{
+      {.id = "slots", .label = "Issue slots", .group = Timeline, .make = makeSlotsFigure, .byPartition = true},
+      {.id = "warps", .label = "Warps", .group = Timeline, .make = makeWarpsFigure, .byPartition = true},
+      {"strip", "FP / INT strip", Timeline, makeStripFigure},
+      {.id = "sm", .label = "Streaming multiprocessor", .group = Diagram, .make = makeSmFigure, .oneChip = true},
+      {.id = "chart", .label = "Sweep", .group = Chart, .make = makeSweepChart, .needsSweep = true},
+      {"pipes", "Pipe use", Chart, makePipeChart},
+      {"states", "Warp states", Chart, makeStateChart},
+      {"shares", "Where the issue slots go", Chart, makeIssueBars},
+  };
+  return kinds;
+}
+
+std::vector<std::string> figureIds() {
+  std::vector<std::string> ids;
+  for (const FigureKind& kind : allFigures()) ids.push_back(kind.id);
+  return ids;
+}
+
+const FigureKind& findFigure(std::string_view id) {
+  return allFigures()[chooseName("view", id, figureIds())];
+}
+
+}  // namespace warpslot

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/trace/explain.h"
+#include "views/figure/subject.h"
+#include "views/paint/legend.h"
+
+namespace warpslot {
+
+/// The part of a figure under the pointer.
+struct Hit {
+  QRectF rect;
+  Explanation explanation;
+  int line = 0;                              ///< of the listing
+  std::optional<Cycle> cycle;                ///< the playhead must have reached this for the part to be filled
+  Spotlight spotlight;                       ///< what it stands for
+  std::string opens;                         ///< the id of a figure that a click goes on to
+  std::shared_ptr<const Scenario> scenario;  ///< a click makes this the document
+};
+
+class TimelineFigure;
+
+/// A picture of a subject, for the screen and for every export. It is made anew when the subject changes.
+class Figure {
+ public:
+  explicit Figure(Subject subject) : subject_(std::move(subject)) {}
+  Figure(const Figure&) = delete;
+  Figure& operator=(const Figure&) = delete;
+  virtual ~Figure() = default;
+
+  const Subject& subject() const { return subject_; }
+
+  virtual std::string title() const = 0;
+  /// A few facts to stand beside the title.
+  virtual std::string note() const { return {}; }
+  virtual Legend legend(const Theme& /*theme*/) const { return {}; }
+
+  /// The height at which it looks best. On screen it is given more or less, down to leastHeight(), and then scrolls.
+  virtual double heightFor(double width) const = 0;
+  virtual double leastHeight(double /*width*/) const { return 0; }
+
+  /// What no viewpoint changes. The screen keeps this between frames.
+  virtual void paintBackdrop(Canvas& /*canvas*/, const QRectF& /*rect*/) const {}
+  virtual void paint(Canvas& /*canvas*/, const QRectF& /*rect*/, const Viewpoint& /*viewpoint*/) const {}
+  /// How often paint() gives another picture.
+  enum class Motion { Still, EachCycle, Gliding };
+  virtual Motion motion() const { return Motion::EachCycle; }
+
+  virtual std::optional<Hit> hitAt(const QRectF& /*rect*/, const Viewpoint& /*viewpoint*/, QPointF /*point*/) const {
+    return std::nullopt;
+  }
+  /// Whether hovering explains a part, without a click.
+  virtual bool explainsOnHover() const { return false; }
+  /// The points that the arrow keys visit.
+  virtual std::vector<QPointF> stops(const QRectF& /*rect*/, const Viewpoint& /*viewpoint*/) const { return {}; }
+
+  /// Set for the views that have columns to zoom, pan and wrap.
+  virtual const TimelineFigure* timeline() const { return nullptr; }
+
+ private:
+  Subject subject_;
+};
+
+}  // namespace warpslot

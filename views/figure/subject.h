@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/scenario/analysis.h"
+#include "core/scenario/sweep.h"
+#include "views/figure/overlay.h"
+
+namespace warpslot {
+
+inline constexpr int kEvery = -1;
+
+struct SweepResult {
+  const Parameter* parameter = nullptr;
+  std::vector<SweepCurve> curves;  ///< for each chip of the scenario
+};
+
+/// What a figure shows. Its analysis has at least one run.
+struct Subject {
+  std::shared_ptr<const Analysis> analysis;
+  int run = kEvery;   ///< one chip of a comparison
+  int partition = 0;  ///< or kEvery
+  std::shared_ptr<const SweepResult> sweep;
+  bool sweepStale = false;  ///< it belongs to earlier settings
+  std::shared_ptr<const Overlay> overlay;
+
+  const Scenario& scenario() const { return analysis->scenario; }
+  std::vector<const ChipRun*> runs() const;
+  /// Those to show of a chip's partitions.
+  std::vector<int> partitionsOf(const ChipRun& chipRun) const;
+  /// The overlay, if it was taken on this chip.
+  const Overlay* overlayOf(const ChipRun& chipRun) const;
+  /// The classes of the instructions that run.
+  std::vector<WorkClass> classes() const;
+};
+
+/// With its curves simulated, which takes a moment.
+Subject withSweep(Subject subject, const Sweep& sweep);
+Subject withSweep(const Subject& subject, const Parameter& parameter);
+
+/// One warp or one pipe, with all else dimmed.
+struct Spotlight {
+  int warp = kEvery;
+  std::string pipe;  ///< its label
+
+  bool dims(int otherWarp, std::string_view otherPipe) const {
+    return (warp != kEvery && otherWarp != warp) || (!pipe.empty() && otherPipe != pipe);
+  }
+  bool operator==(const Spotlight&) const = default;
+};
+
+/// The columns of a slot view that are in sight: cycles or, on the strip, slots.
+struct ColumnRange {
+  double first = 0;
+  double count = 32;
+
+  double end() const { return first + count; }
+  bool operator==(const ColumnRange&) const = default;
+};
+
+/// When, and from where, a figure is seen.
+struct Viewpoint {
+  Cycle cycle = 0;   ///< the playhead; this cycle is the last one filled
+  double phase = 1;  ///< how far its instructions have glided, 0 to 1
+  ColumnRange columns;
+  bool playhead = true;
+  bool blank = false;  ///< a worksheet: grids with nothing filled in
+  int line = 0;        ///< the selected line of the listing
+  Spotlight spotlight;
+
+  bool operator==(const Viewpoint&) const = default;
+};
+
+}  // namespace warpslot

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "views/figure/figure.h"
+
+namespace warpslot {
+
+/// The SM diagram of each chip, one above the other.
+std::unique_ptr<Figure> makeSmFigure(Subject subject);
+
+}  // namespace warpslot

@@ -1,0 +1,167 @@
+#include "views/sm/sm_layout.h"
+
+#include <cmath>
+
+namespace warpslot {
+namespace {
+
+constexpr double kPad = 6;
+constexpr double kUnitGap = 4;
+constexpr double kWireRoom = 22;
+constexpr double kLargeUnit = 56;  ///< from this height a unit has a status line
+
+std::vector<int> pipesWith(const Architecture& arch, PipeRole role, bool shared) {
+  std::vector<int> pipes;
+  for (int pipe = 0; pipe < std::ssize(arch.pipes); ++pipe) {
+    if (arch.pipes[pipe].role == role && arch.pipes[pipe].shared == shared) pipes.push_back(pipe);
+  }
+  return pipes;
+}
+
+/// The `index`th of `count` equal columns.
+QRectF columnOf(const QRectF& row, int index, int count, double gap) {
+  const double width = (row.width() - gap * (count - 1)) / count;
+  return {row.left() + index * (width + gap), row.top(), width, row.height()};
+}
+
+/// Takes a strip off the top.
+QRectF cutTop(QRectF& room, double height, double gap = 0) {
+  const QRectF strip(room.left(), room.top(), room.width(), height);
+  room.setTop(strip.bottom() + gap);
+  return strip;
+}
+
+/// Square lanes in the grid that makes them largest.
+std::vector<QRectF> laneGrid(int lanes, const QRectF& room, double mostPitch) {
+  int columns = lanes;
+  double pitch = 0;
+  for (int across = lanes; across >= 1; --across) {
+    if (lanes % across != 0) continue;
+    const double fits = std::min({room.width() / across, room.height() * across / lanes, mostPitch});
+    if (fits > pitch + 0.01) std::tie(pitch, columns) = std::pair(fits, across);
+  }
+  std::vector<QRectF> squares;
+  const double side = pitch * 0.84;
+  const int rows = lanes / std::max(columns, 1);
+  const QPointF origin = room.center() - QPointF(pitch * (columns - 1) + side, pitch * (rows - 1) + side) / 2;
+  squares.reserve(lanes);
+  for (int lane = 0; lane < lanes; ++lane) {
+    const auto [row, column] = std::div(lane, columns);
+    squares.emplace_back(origin + QPointF(column, row) * pitch, QSizeF(side, side));
+  }
+  return squares;
+}
+
+}  // namespace
+
+QSizeF SmLayout::leastSize(const Architecture& arch) {
+  return {std::max(740.0, 150.0 * arch.scheduling.partitions),
+          pipesWith(arch, PipeRole::Math, true).empty() ? 290.0 : 320.0};
+}
+
+SmLayout::SmLayout(const Architecture& arch, int warpCount, QSizeF size) : warps(warpCount) {
+  const double sharedHeight = pipesWith(arch, PipeRole::Math, true).empty() ? 42 : 72;
+  const QRectF upper(0, 0, size.width(), size.height() - sharedHeight - kPad);
+  const int count = arch.scheduling.partitions;
+  for (int index = 0; index < count; ++index)
+    placePartition(arch, index, warpCount, columnOf(upper, index, count, kPad));
+  placeShared(arch, {0, size.height() - sharedHeight, size.width(), sharedHeight});
+}
+
+void SmLayout::placePartition(const Architecture& arch, int index, int warpCount, const QRectF& rect) {
+  Partition& partition = partitions.emplace_back(Partition{rect});
+  QRectF room = rect.adjusted(kPad, 2, -kPad, -kPad);
+  const double spare = std::max(0.0, rect.height() - 242);
+  partition.title = cutTop(room, 17);
+
+  const int count = arch.scheduling.partitions;
+  const int most = (warpCount + count - 1) / count;
+  const int roomy = std::max(4, static_cast<int>(room.width() / 46));
+  const int columns = most <= 2 * roomy ? roomy : (most + (most > 4 * roomy ? 2 : 1)) / (most > 4 * roomy ? 3 : 2);
+  const int rows = (most + columns - 1) / columns;
+  const QRectF pool = cutTop(room, std::min(34.0 * rows, (rows == 1 ? 32 : 44) + spare * 0.5), kUnitGap);
+  const double height = (pool.height() - 2 * (rows - 1)) / rows;
+  for (int member = 0; index + member * count < warpCount; ++member) {
+    const auto [row, column] = std::div(member, columns);
+    warps[index + member * count] =
+        columnOf({pool.left(), pool.top() + row * (height + 2), pool.width(), height}, column, columns, 2);
+  }
+
+  const double bar = 17 + std::min(5.0, spare * 0.05);
+  const QRectF front = cutTop(room, bar + 2, 3);
+  const int width = arch.scheduling.issueWidth;
+  partition.scheduler = {front.left(), front.top(), front.width() * (width > 1 ? 0.38 : 0.54), front.height()};
+  for (int slot = 0; slot < width; ++slot) {
+    partition.dispatchers.push_back(columnOf(front.adjusted(partition.scheduler.width() + 2, 0, 0, 0), slot, width, 2));
+  }
+  partition.registers = cutTop(room, bar, kWireRoom);
+
+  const std::vector<int> math = pipesWith(arch, PipeRole::Math, false);
+  const std::vector<int> others = pipesWith(arch, PipeRole::Unit, false);
+  const double othersHeight = others.empty() ? 0
+                              : math.empty() ? room.height()
+                                             : 34 + std::min(10.0, spare * 0.1) + kUnitGap;
+  placeUnits(arch, math, index, cutTop(room, room.height() - othersHeight, kUnitGap));
+  placeUnits(arch, others, index, room);
+}
+
+void SmLayout::placeShared(const Architecture& arch, const QRectF& rect) {
+  std::vector<int> pipes = pipesWith(arch, PipeRole::Math, true);
+  const double each = pipes.empty() ? 0.15 : 0.21;
+  std::ranges::copy(pipesWith(arch, PipeRole::Unit, true), std::back_inserter(pipes));
+  const double unitsWidth = rect.width() * std::min(0.5, each * static_cast<double>(pipes.size()));
+  placeUnits(arch, pipes, kMaxPartitions, {rect.left(), rect.top(), unitsWidth - kPad, rect.height()});
+
+  constexpr double link = 18;
+  const QRectF chain = rect.adjusted(unitsWidth, 0, 0, 0);
+  l1 = {chain.left(), chain.top(), chain.width() * 0.5, chain.height()};
+  const QRectF beyond = chain.adjusted(l1.width() + link, 0, 0, 0);
+  l2 = columnOf(beyond, 0, 2, link);
+  dram = columnOf(beyond, 1, 2, link);
+  for (int pipe = 0; pipe < std::ssize(arch.pipes); ++pipe) {
+    if (arch.pipes[pipe].role == PipeRole::Memory) units.push_back({pipe, kMaxPartitions, l1});
+  }
+}
+
+void SmLayout::placeUnits(const Architecture& arch, const std::vector<int>& pipes, int partition, const QRectF& row) {
+  // A long name gets a little more room.
+  const auto weightOf = [&](int pipe) {
+    return std::max(9.0, static_cast<double>(arch.pipes[pipe].label.size()) + 1.5);
+  };
+  double weights = 0;
+  for (const int pipe : pipes) weights += weightOf(pipe);
+  const double perWeight = (row.width() - kUnitGap * (static_cast<double>(pipes.size()) - 1)) / weights;
+  double left = row.left();
+  for (const int pipe : pipes) {
+    Unit& unit = units.emplace_back(Unit{pipe, partition, {left, row.top(), weightOf(pipe) * perWeight, row.height()}});
+    left = unit.rect.right() + kUnitGap;
+    QRectF room = unit.rect.adjusted(1, 2, -1, -3);
+    unit.label = cutTop(room, 15);
+    const bool large = row.height() >= kLargeUnit;
+    if (large) unit.status = {room.left(), room.bottom() - 12, room.width(), 12};
+    unit.lanes = laneGrid(arch.pipes[pipe].lanes, room.adjusted(2, 0, -2, large ? -13 : 0), large ? 22 : 9);
+  }
+}
+
+const SmLayout::Unit* SmLayout::unitOf(int pipe, int partition) const {
+  const auto found = std::ranges::find_if(units, [&](const Unit& unit) {
+    return unit.pipe == pipe && (unit.partition == partition || unit.partition == kMaxPartitions);
+  });
+  return found == units.end() ? nullptr : &*found;
+}
+
+QPolygonF SmLayout::wire(int partition, const Unit* unit) const {
+  const QRectF& from = partitions[partition].registers;
+  const QPointF start(from.center().x(), from.bottom());
+  if (unit == nullptr) return QPolygonF({start, start + QPointF(0, kWireRoom)});
+  const double level = start.y() + 4;
+  const double x = unit->rect.center().x();
+  if (unit->rect.top() <= start.y() + kWireRoom + 1)
+    return QPolygonF({start, {start.x(), level}, {x, level}, {x, unit->rect.top()}});
+  // Round the math pipes, down the partition's edge.
+  const double edge = x < start.x() ? from.left() - kPad / 2 : from.right() + kPad / 2;
+  const double above = unit->rect.top() - kUnitGap / 2;
+  return QPolygonF({start, {start.x(), level}, {edge, level}, {edge, above}, {x, above}, {x, unit->rect.top()}});
+}
+
+}  // namespace warpslot

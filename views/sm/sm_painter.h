@@ -1,0 +1,14 @@
+#pragma once
+
+#include "views/figure/subject.h"
+#include "views/paint/canvas.h"
+#include "views/sm/sm_layout.h"
+
+namespace warpslot {
+
+/// The SM at rest, in the layout's coordinates.
+void paintSmParts(Canvas& canvas, const SmLayout& layout, const Chip& chip);
+/// Its warps, its lit lanes, and the instructions and requests on their way.
+void paintSmActivity(Canvas& canvas, const SmLayout& layout, const Trace& trace, const Viewpoint& viewpoint);
+
+}  // namespace warpslot

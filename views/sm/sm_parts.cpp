@@ -1,0 +1,81 @@
+#include "core/base/text.h"
+#include "views/sm/sm_painter.h"
+
+namespace warpslot {
+namespace {
+
+void paintPartition(Canvas& canvas, const SmLayout::Partition& partition, int index, const Architecture& arch) {
+  const Theme& theme = canvas.theme();
+  canvas.box(partition.rect, theme.panel, theme.border, 7);
+  canvas.text(partition.title, fmt::format("Partition {}", index), {10, true, theme.muted, Qt::AlignLeft});
+  const Scheduling& scheduling = arch.scheduling;
+  canvas.text(partition.title,
+              scheduling.issueInterval > 1 ? fmt::format("1 issue per {} cycles", scheduling.issueInterval)
+                                           : counted(scheduling.issueWidth, "issue") + " per cycle",
+              {10, false, theme.muted, Qt::AlignRight});
+  canvas.box(partition.scheduler, theme.inset);
+  canvas.text(partition.scheduler, "Scheduler", {10, true});
+  for (const QRectF& dispatcher : partition.dispatchers) {
+    canvas.box(dispatcher, theme.inset);
+    canvas.textThatFits(dispatcher, {"Dispatch", "Disp."}, {10});
+  }
+  canvas.box(partition.registers, blend(theme.panel, theme.inset, 0.6));
+  const std::string count = grouped(arch.limits.registers / scheduling.partitions);
+  canvas.textThatFits(partition.registers, {fmt::format("Registers {} × 32 bit", count), "Registers"},
+                      {10, false, theme.muted});
+}
+
+void paintUnit(Canvas& canvas, const SmLayout::Unit& unit, const Pipe& pipe, bool wholeSm) {
+  const Theme& theme = canvas.theme();
+  const QColor colour = theme.of(pipe.colour);
+  canvas.box(unit.rect, theme.card, pipe.role == PipeRole::Math ? colour : theme.border, 5);
+  TextStyle style{10, true, theme.legible(colour)};
+  std::string tight = pipe.label;
+  std::erase(tight, ' ');
+  if (canvas.widthOf(tight, style) > unit.label.width()) style.size = 9;
+  const std::string full = wholeSm && pipe.role != PipeRole::Math ? pipe.label + " (whole SM)" : pipe.label;
+  const QRectF room = unit.label.adjusted(1, 0, -1, 0);
+  const auto fits = [&](const std::string& words) { return canvas.widthOf(words, style) <= room.width(); };
+  canvas.text(unit.lanes.empty() ? unit.rect : unit.label,
+              fits(full)         ? full
+              : fits(pipe.label) ? pipe.label
+                                 : tight,
+              style);
+  for (const QRectF& lane : unit.lanes) canvas.box(lane, theme.inset, {}, lane.width() / 5);
+}
+
+void paintMemory(Canvas& canvas, const SmLayout& layout, const Chip& chip) {
+  const Theme& theme = canvas.theme();
+  const double middle = layout.l1.center().y();
+  canvas.line({layout.l1.right(), middle}, {layout.dram.left(), middle}, theme.hatch, 1.5);
+  const auto level = [&](const QRectF& rect, std::initializer_list<std::string_view> names, Qt::PenStyle edge) {
+    canvas.box(rect, theme.panel, edge == Qt::SolidLine ? theme.border : theme.hatch, 6, 1, edge);
+    canvas.textThatFits({rect.left() + 3, middle - 18, rect.width() - 6, 18}, names, {10, true, theme.muted});
+  };
+  const int kilobytes = chip.arch->limits.sharedKilobytes;
+  level(layout.l1,
+        {fmt::format("L1 cache and up to {} KB of shared memory · 32 banks", kilobytes),
+         fmt::format("L1 and shared memory ({} KB)", kilobytes), "L1 / shared"},
+        Qt::SolidLine);
+  // Dashed: these lie outside the SM.
+  level(layout.l2, {"L2 cache", "L2"}, Qt::DashLine);
+  level(layout.dram, {chip.product.memory, "DRAM"}, Qt::DashLine);
+}
+
+}  // namespace
+
+void paintSmParts(Canvas& canvas, const SmLayout& layout, const Chip& chip) {
+  const Architecture& arch = *chip.arch;
+  for (int index = 0; index < std::ssize(layout.partitions); ++index)
+    paintPartition(canvas, layout.partitions[index], index, arch);
+  paintMemory(canvas, layout, chip);
+  for (const SmLayout::Unit& unit : layout.units) {
+    const Pipe& pipe = arch.pipes[unit.pipe];
+    if (pipe.role == PipeRole::Memory) continue;
+    if (pipe.role == PipeRole::Math && !pipe.shared)
+      canvas.polyline(layout.wire(unit.partition, &unit), canvas.theme().hatch);
+    paintUnit(canvas, unit, pipe, pipe.shared && arch.scheduling.partitions > 1);
+  }
+}
+
+}  // namespace warpslot

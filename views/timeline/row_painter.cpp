@@ -1,0 +1,159 @@
+#include "views/timeline/row_painter.h"
+
+#include "views/paint/legend.h"
+#include "views/timeline/cell_renderer.h"
+
+namespace warpslot {
+namespace {
+
+bool isDimmed(const Cell& cell, const Trace& trace, const Row& row, const Viewpoint& viewpoint) {
+  if (viewpoint.line > 0 && (cell.issue == nullptr || trace.instructionOf(*cell.issue).line != viewpoint.line))
+    return true;
+  std::string_view pipe = row.pipe;
+  if (pipe.empty() && cell.issue != nullptr) pipe = trace.arch().pipes[cell.issue->pipe].label;
+  return viewpoint.spotlight.dims(cell.warp, pipe);
+}
+
+void paintCaption(Canvas& canvas, const QRectF& rect, const Cell& cell, const QColor& fill, const Trace& trace,
+                  const Row& row, int size) {
+  if (row.caption == Row::Caption::None || rect.height() < 8 || rect.width() < 7) return;
+  const TextStyle style{std::min(size, static_cast<int>(rect.height()) - 1), cell.issue != nullptr, textOn(fill)};
+  const QRectF room = rect.width() > 14 ? rect.adjusted(1.5, 0, -1.5, 0) : rect;
+  if (cell.issue == nullptr) {
+    const WarpStateInfo& info = infoOf(cell.ink.state());
+    canvas.textThatFits(room, {info.id, info.word, info.letter}, style);
+    return;
+  }
+  const std::string& opcode = trace.instructionOf(*cell.issue).opcode;
+  const std::string_view base = std::string_view(opcode).substr(0, opcode.find('.'));
+  const std::string_view letter = infoOf(cell.ink.workClass()).letter;
+  if (row.caption == Row::Caption::Warp) {
+    const std::string warp = fmt::format("W{}", cell.warp);
+    canvas.textThatFits(room, {rect.width() > 80 ? fmt::format("{} {}", warp, base) : warp, warp, letter}, style);
+  } else {
+    canvas.textThatFits(room, {rect.width() > 44 ? base : letter, letter}, style);
+  }
+}
+
+/// Adds what each cell fills of each of the bars, which are `span` columns wide and begin at `first`.
+void countCells(const std::vector<Cell>& cells, Cycle first, Cycle end, Cycle span,
+                std::vector<RowCounts::Counts>& bars) {
+  for (const Cell& cell : cells) {
+    const Cycle stop = std::min(cell.end, end);
+    for (Cycle at = std::max(cell.start, first); at < stop;) {
+      const Cycle bar = (at - first) / span;
+      const Cycle next = std::min(stop, first + (bar + 1) * span);
+      bars[bar][cell.ink.index()] += static_cast<double>(next - at) * (cell.part == Cell::Part::Whole ? 1 : 0.5);
+      at = next;
+    }
+  }
+}
+
+}  // namespace
+
+Cycle filledColumns(const Section& section, const Viewpoint& viewpoint) {
+  return viewpoint.blank ? 0 : std::min(section.columns, viewpoint.cycle / section.cyclesPerColumn + 1);
+}
+
+void paintCells(Canvas& canvas, const ColumnAxis& axis, std::span<const TimelineLayout::PlacedRow> rows,
+                const Viewpoint& viewpoint) {
+  const Theme& theme = canvas.theme();
+  std::vector<std::vector<Cell>> cells(rows.size());
+  std::vector<CellRow> fills;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const auto& [section, row, rect] = rows[i];
+    const Cycle end = std::min(filledColumns(*section, viewpoint), static_cast<Cycle>(std::ceil(axis.range.end())));
+    if (const auto first = static_cast<Cycle>(axis.range.first); first < end) row->cells(first, end, cells[i]);
+    // A worksheet must not give away where the run ends.
+    CellRow& filled = fills.emplace_back(CellRow{rect, viewpoint.blank ? kMaxTraceCycles : section->columns});
+    for (const Cell& cell : cells[i]) {
+      QColor colour = cell.ink.isEmpty() ? QColor() : cell.ink.in(theme);
+      if (colour.isValid() && isDimmed(cell, *section->trace, *row, viewpoint))
+        colour = blend(theme.card, colour, 0.25);
+      filled.fills.push_back({cell.start, std::min(cell.end, end), colour, cell.part});
+    }
+  }
+  if (canvas.cellRenderer != nullptr) {
+    canvas.cellRenderer->fill(canvas, axis, fills);
+  } else {
+    fillCells(canvas, axis, fills);
+  }
+
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const auto& [section, row, rowRect] = rows[i];
+    const int size = std::clamp(static_cast<int>(std::min(rowRect.height() * 0.52, axis.columnWidth() * 0.6)), 9, 16);
+    for (std::size_t k = 0; k < cells[i].size(); ++k) {
+      const Cell& cell = cells[i][k];
+      const CellRow::Fill& fill = fills[i].fills[k];
+      const QRectF rect = cellRect(axis, rowRect, fill.start, fill.end, fill.part);
+      if (cell.ink.isEmpty() || rect.isEmpty()) continue;
+      paintCaption(canvas, rect, cell, fill.colour, *section->trace, *row, size);
+      if (cell.issue == nullptr || row->caption != Row::Caption::Instruction || rect.width() < 6) continue;
+      if (cell.issue->bankConflicts > 0) paintConflictMark(canvas, rect);
+      if (cell.issue->reuseHits != 0) paintReuseMark(canvas, rect);
+    }
+  }
+}
+
+void paintShares(Canvas& canvas, const ColumnAxis& axis, const TimelineLayout::PlacedRow& placed,
+                 const Viewpoint& viewpoint, std::optional<RowCounts>& counts) {
+  const auto& [section, row, rect] = placed;
+  const auto xOf = [&, &bounds = rect](Cycle column) {
+    return std::round(std::clamp(axis.xOf(static_cast<double>(column)), bounds.left(), bounds.right()));
+  };
+  const Theme& theme = canvas.theme();
+  canvas.box({rect.topLeft(), QPointF(xOf(section->columns), rect.bottom())}, blend(theme.panel, theme.inset, 0.4), {},
+             0);
+
+  // Bars keep to fixed columns, so that they do not shimmer as the view moves.
+  constexpr double barWidth = 3;
+  auto span = static_cast<Cycle>(std::ceil((axis.columnWidth() >= 1.5 ? 1 : barWidth) / axis.columnWidth()));
+  const bool fromCounts = span > RowCounts::kBlock / 2;
+  if (fromCounts) span = (span + RowCounts::kBlock - 1) / RowCounts::kBlock * RowCounts::kBlock;
+  const Cycle first = static_cast<Cycle>(axis.range.first) / span * span;
+  const Cycle end = std::min(filledColumns(*section, viewpoint), static_cast<Cycle>(std::ceil(axis.range.end())));
+  if (end <= first) return;
+
+  std::vector<RowCounts::Counts> bars((end - first + span - 1) / span);
+  if (fromCounts) {
+    if (!counts) counts.emplace(*row, section->columns);
+    for (Cycle bar = 0; bar < std::ssize(bars); ++bar)
+      bars[bar] = counts->between(first + bar * span, first + (bar + 1) * span);
+  } else {
+    std::vector<Cell> cells;
+    row->cells(first, std::min(section->columns, first + std::ssize(bars) * span), cells);
+    countCells(cells, first, first + std::ssize(bars) * span, span, bars);
+  }
+
+  std::array<QList<QRectF>, Ink::kCount> rects;
+  for (Cycle bar = 0; bar < std::ssize(bars); ++bar) {
+    const Cycle start = first + bar * span;
+    const double left = xOf(start);
+    const double right = xOf(std::min(end, start + span));
+    const auto columns = static_cast<double>(std::min(span, section->columns - start));
+    double stacked = 0;
+    for (int ink = 0; ink < Ink::kCount && right > left; ++ink) {
+      if (bars[bar][ink] == 0) continue;
+      const double bottom = rect.bottom() - std::round(stacked * rect.height());
+      stacked = std::min(1.0, stacked + bars[bar][ink] / columns);
+      const QRectF piece(QPointF(left, rect.bottom() - std::round(stacked * rect.height())), QPointF(right, bottom));
+      QList<QRectF>& same = rects[ink];
+      if (!same.empty() && same.back().topRight() == piece.topLeft() && same.back().bottom() == bottom) {
+        same.back().setRight(right);
+      } else if (!piece.isEmpty()) {
+        same.append(piece);
+      }
+    }
+  }
+  QPainter& painter = canvas.painter();
+  painter.setRenderHint(QPainter::Antialiasing, false);
+  painter.setPen(Qt::NoPen);
+  for (int ink = 0; ink < Ink::kCount; ++ink) {
+    if (rects[ink].empty()) continue;
+    painter.setBrush(Ink(ink).isEmpty() ? QBrush(theme.hatch, Qt::BDiagPattern) : QBrush(Ink(ink).in(theme)));
+    painter.drawRects(rects[ink]);
+  }
+  painter.setRenderHint(QPainter::Antialiasing);
+}
+
+}  // namespace warpslot

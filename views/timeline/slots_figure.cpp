@@ -1,0 +1,56 @@
+#include "views/timeline/slot_views.h"
+#include "views/timeline/timeline_figure.h"
+#include "views/timeline/trace_rows.h"
+
+namespace warpslot {
+namespace {
+
+/// Math pipes always have a row: an idle one is part of the story. Others have one when they are used.
+bool deservesRow(const Trace& trace, int pipe) {
+  return trace.arch().pipes[pipe].role == PipeRole::Math ||
+         std::ranges::any_of(trace.occupations[pipe], [](const auto& held) { return !held.empty(); });
+}
+
+class SlotsFigure : public TimelineFigure {
+ public:
+  explicit SlotsFigure(Subject shown) : TimelineFigure(std::move(shown)) {
+    for (const ChipRun* run : subject().runs()) {
+      const Trace& trace = *run->trace;
+      Section section = sectionFor(*run);
+      const std::vector<int> partitions = subject().partitionsOf(*run);
+      for (const int partition : partitions) {
+        Row& issue = section.rows.emplace_back(issueRow(trace, partition));
+        if (partitions.size() > 1) issue.label += fmt::format(", partition {}", partition);
+        issue.gapAbove = partition != partitions.front();
+        addPipes(section, partition, false, partitions.size() == 1);
+      }
+      addPipes(section, partitions.front(), true, partitions.size() > 1);
+      addSection(std::move(section));
+    }
+  }
+
+  std::string title() const override { return "Issue slots"; }
+
+  Legend legend(const Theme& theme) const override {
+    Legend items = commonLegend(theme);
+    items.push_back({.label = "Empty issue slot", .swatch = LegendItem::Swatch::Hatched});
+    return items;
+  }
+
+ private:
+  static void addPipes(Section& section, int partition, bool shared, bool setApart) {
+    const Trace& trace = *section.trace;
+    for (int pipe = 0; pipe < std::ssize(trace.arch().pipes); ++pipe) {
+      if (trace.arch().pipes[pipe].shared != shared || !deservesRow(trace, pipe)) continue;
+      section.rows.emplace_back(pipeRow(trace, pipe, partition)).gapAbove = std::exchange(setApart, false);
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Figure> makeSlotsFigure(Subject subject) {
+  return std::make_unique<SlotsFigure>(std::move(subject));
+}
+
+}  // namespace warpslot

@@ -1,0 +1,103 @@
+#include <set>
+#include "core/base/text.h"
+#include "views/timeline/slot_views.h"
+#include "views/timeline/timeline_figure.h"
+
+namespace warpslot {
+namespace {
+
+/// The cells of each row. FP32 takes the upper row and all else the lower, unless that place is taken.
+std::vector<std::vector<Cell>> dealIntoRows(const Strip& strip) {
+  std::vector<std::vector<Cell>> rows(2);
+  const auto& issues = strip.trace.issues.front();
+  for (auto at = issues.begin(); at != issues.end();) {
+    const Cycle slot = at->cycle / strip.slotCycles;
+    for (; at != issues.end() && at->cycle / strip.slotCycles == slot; ++at) {
+      const WorkClass workClass = strip.trace.instructionOf(*at).workClass;
+      const auto isFree = [slot](const std::vector<Cell>& row) { return row.empty() || row.back().start < slot; };
+      auto row = rows.begin() + (workClass == WorkClass::Fp32 ? 0 : 1);
+      if (!isFree(*row)) row = std::ranges::find_if(rows, isFree);
+      if (row == rows.end()) row = rows.emplace(rows.end());
+      row->push_back({slot, slot + 1, Ink(workClass), &*at, at->warp});
+    }
+  }
+  return rows;
+}
+
+std::string stripRowLabel(const std::vector<Cell>& cells, WorkClass usual) {
+  std::set<WorkClass> classes;
+  for (const Cell& cell : cells) classes.insert(cell.ink.workClass());
+  if (classes.empty()) classes.insert(usual);
+  std::vector<std::string> names;
+  names.reserve(classes.size());
+  for (const WorkClass workClass : classes) names.emplace_back(infoOf(workClass).label);
+  return names.size() > 2 ? names.front() + " or other" : listed(names, "or");
+}
+
+Row stripRow(const Strip& strip, std::vector<Cell> filled, WorkClass usual) {
+  const auto shared = std::make_shared<const std::vector<Cell>>(std::move(filled));
+  const auto cells = [shared](Cycle first, Cycle end, std::vector<Cell>& out) {
+    auto at = std::ranges::lower_bound(*shared, first, {}, &Cell::start);
+    for (Cycle slot = first; slot < end; ++slot) {
+      out.push_back(at != shared->end() && at->start == slot ? *at++ : Cell{slot, slot + 1});
+    }
+  };
+  const auto explain = [&strip, cells](Cycle slot) {
+    std::vector<Cell> found;
+    cells(slot, slot + 1, found);
+    const Issue* issue = found.front().issue;
+    const std::string length = fmt::format("A slot lasts {} here. ", counted(strip.slotCycles, "cycle"));
+    if (issue != nullptr) {
+      Explanation explanation = explainIssueSlot(strip.trace, 0, issue->cycle);
+      return Explanation{fmt::format("Slot {}: {}", slot, strip.trace.instructionOf(*issue).opcode),
+                         length + explanation.sentence, issue->instruction};
+    }
+    for (Cycle cycle = slot * strip.slotCycles; cycle < (slot + 1) * strip.slotCycles; ++cycle) {
+      if (!strip.trace.issuesAt(0, cycle).empty()) continue;
+      return Explanation{fmt::format("Slot {}: empty", slot),
+                         length + explainIssueSlot(strip.trace, 0, cycle).sentence};
+    }
+    return Explanation{fmt::format("Slot {}: empty", slot), length + "Its one issue went to the other row."};
+  };
+  return {.label = stripRowLabel(*shared, usual), .cells = cells, .explain = explain, .weight = 1.3};
+}
+
+class StripFigure : public TimelineFigure {
+ public:
+  explicit StripFigure(Subject shown) : TimelineFigure(std::move(shown)) {
+    for (const ChipRun* run : subject().runs()) {
+      const Strip& strip = *run->strip;
+      Section section{.heading = fmt::format("{}: {} slots", strip.trace.chip.title(), decimal(strip.slots)),
+                      .note = fmt::format("1 slot = {}, so {} cycles a warp", counted(strip.slotCycles, "cycle"),
+                                          decimal(strip.slots * strip.slotCycles)),
+                      .trace = &strip.trace,
+                      .columns = static_cast<Cycle>(std::ceil(strip.slots - 0.05)),
+                      .cyclesPerColumn = strip.slotCycles};
+      for (std::vector<Cell>& cells : dealIntoRows(strip)) {
+        if (!cells.empty()) section.columns = std::max(section.columns, cells.back().end);
+        section.rows.push_back(
+            stripRow(strip, std::move(cells), section.rows.empty() ? WorkClass::Fp32 : WorkClass::Int32));
+      }
+      addSection(std::move(section));
+    }
+  }
+
+  std::string title() const override { return "FP / INT strip"; }
+  std::string note() const override { return "one warp, one iteration, every latency hidden"; }
+  std::string unit() const override { return "slot"; }
+  double usualColumns(double /*width*/) const override { return static_cast<double>(std::max<Cycle>(columns(), 16)); }
+
+  Legend legend(const Theme& theme) const override {
+    Legend items = commonLegend(theme);
+    items.push_back({.label = "Empty", .swatch = LegendItem::Swatch::Hatched});
+    return items;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Figure> makeStripFigure(Subject subject) {
+  return std::make_unique<StripFigure>(std::move(subject));
+}
+
+}  // namespace warpslot

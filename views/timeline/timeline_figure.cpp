@@ -1,0 +1,175 @@
+#include "views/timeline/timeline_figure.h"
+
+#include "core/base/text.h"
+#include "views/paint/fonts.h"
+#include "views/timeline/cell_renderer.h"
+#include "views/timeline/row_painter.h"
+
+namespace warpslot {
+namespace {
+
+constexpr int kRowLabelSize = 12;
+
+void paintHeading(Canvas& canvas, const TimelineLayout::PlacedSection& placed) {
+  const TextStyle style{13, true, {}, Qt::AlignLeft};
+  canvas.text(placed.heading, placed.section->heading, style);
+  canvas.text(placed.heading.adjusted(canvas.widthOf(placed.section->heading, style) + 12, 0, 0, 0),
+              placed.section->note, {12, false, canvas.theme().muted, Qt::AlignLeft});
+}
+
+void paintUpright(Canvas& canvas, const ColumnAxis& axis, double column, const QRectF& across, const QColor& colour,
+                  Qt::PenStyle style = Qt::SolidLine) {
+  if (column < axis.range.first || column > axis.range.end() + 1e-6) return;
+  const double x = std::round(axis.xOf(column)) - 1;
+  canvas.line({x, across.top() - 2}, {x, across.bottom()}, colour, 2, style);
+}
+
+}  // namespace
+
+void TimelineFigure::addSection(Section section) {
+  for (const Row& row : section.rows) {
+    labelWidth_ = std::clamp(std::ceil(textWidth(row.label, kRowLabelSize)) + 10, labelWidth_, 170.0);
+  }
+  sections_.push_back(std::move(section));
+}
+
+Section TimelineFigure::sectionFor(const ChipRun& run) const {
+  const Trace& trace = *run.trace;
+  Section section{.heading = trace.chip.title(), .trace = &trace, .columns = trace.cycles};
+  section.note = trace.truncated
+                     ? fmt::format("the first {}", counted(trace.cycles, "cycle"))
+                     : fmt::format("{} in {}", counted(trace.iterations, "iteration"), counted(trace.cycles, "cycle"));
+  if (subject().partition != kEvery && trace.partitions() > 1) {
+    section.note = fmt::format("partition {} · {}", subject().partitionsOf(run).front(), section.note);
+  }
+  if (const Overlay* overlay = subject().overlayOf(run); overlay != nullptr && overlay->cyclesPerIteration > 0) {
+    section.measuredFinish = overlay->cyclesPerIteration * trace.iterations;
+    section.note += fmt::format(" · measured finish: {}", grouped(std::llround(*section.measuredFinish)));
+  } else if (overlay != nullptr) {
+    section.note += " · measurement is stale";
+  }
+  return section;
+}
+
+Legend TimelineFigure::commonLegend(const Theme& theme) const {
+  Legend items;
+  for (const WorkClass workClass : subject().classes()) items.push_back(legendFor(workClass, theme));
+  const auto readsBanks = [](const Section& section) {
+    return std::ranges::any_of(section.trace->program->instructions,
+                               [](const Instruction& each) { return !each.reads.empty(); });
+  };
+  if (std::ranges::any_of(sections_, readsBanks)) {
+    items.push_back({"Register-bank conflict", theme.hatch, LegendItem::Swatch::Conflict});
+    items.push_back({"Reuse-cache hit", theme.hatch, LegendItem::Swatch::Reuse});
+  }
+  if (std::ranges::any_of(sections_, [](const Section& section) { return section.measuredFinish.has_value(); })) {
+    items.push_back({"Finish: " + subject().overlay->source, theme.measured, LegendItem::Swatch::Line});
+  }
+  return items;
+}
+
+Cycle TimelineFigure::columns() const {
+  Cycle most = 1;
+  for (const Section& section : sections_) {
+    most = std::max({most, section.columns, static_cast<Cycle>(std::ceil(section.measuredFinish.value_or(0)))});
+  }
+  return most;
+}
+
+double TimelineFigure::usualColumns(double width) const {
+  const double columnWidth = width > 1100 ? 28 : 22;
+  return std::max(8.0, std::floor((width - labelWidth_) / columnWidth));
+}
+
+double TimelineFigure::heightFor(double /*width*/) const {
+  return TimelineLayout::heightOf(sections_, TimelineLayout::kUsualPitch);
+}
+
+double TimelineFigure::leastHeight(double /*width*/) const {
+  return TimelineLayout::heightOf(sections_, TimelineLayout::kLeastPitch);
+}
+
+void TimelineFigure::paint(Canvas& canvas, const QRectF& rect, const Viewpoint& viewpoint) const {
+  const Theme& theme = canvas.theme();
+  TimelineLayout layout = layoutIn(rect, viewpoint.columns);
+  const ColumnAxis& axis = layout.axis;
+  std::erase_if(layout.rows, [&](const auto& placed) { return !placed.rect.intersects(canvas.visible); });
+
+  const bool asCells = axis.columnWidth() >= kLeastCellWidth;
+  if (asCells) paintCells(canvas, axis, layout.rows, viewpoint);
+  for (const TimelineLayout::PlacedRow& placed : layout.rows) {
+    if (!asCells) paintShares(canvas, axis, placed, viewpoint, counts_[placed.row]);
+    canvas.text({rect.left(), placed.rect.top(), labelWidth_ - 4, placed.rect.height()}, placed.row->label,
+                {placed.rect.height() < 14 ? 10 : kRowLabelSize, false, theme.muted, Qt::AlignLeft});
+    if (const auto finish = placed.row->measuredFinish; finish && !viewpoint.blank) {
+      paintUpright(canvas, axis, *finish, placed.rect.adjusted(0, 2, 0, 0), theme.measured);
+    }
+  }
+  for (const TimelineLayout::PlacedSection& placed : layout.sections) {
+    const Section& section = *placed.section;
+    if (viewpoint.blank) {
+      canvas.text(placed.heading, section.heading, {13, true, {}, Qt::AlignLeft});
+      continue;
+    }
+    paintHeading(canvas, placed);
+    if (section.measuredFinish) paintUpright(canvas, axis, *section.measuredFinish, placed.grid, theme.measured);
+    if (viewpoint.playhead && viewpoint.cycle / section.cyclesPerColumn < columns()) {
+      const Cycle column = viewpoint.cycle / section.cyclesPerColumn + 1;
+      paintUpright(canvas, axis, static_cast<double>(column), placed.grid, theme.playhead);
+    }
+  }
+  paintAxis(canvas, rect, axis);
+}
+
+void TimelineFigure::paintAxis(Canvas& canvas, const QRectF& rect, const ColumnAxis& axis) const {
+  // It stays at the top while the rows scroll under it.
+  const QRectF band(rect.left(), std::max(rect.top(), canvas.visible.top()), rect.width(), TimelineLayout::kAxisHeight);
+  if (band.top() > rect.top()) canvas.box(band, canvas.theme().card, {}, 0);
+  const TextStyle style{11, false, canvas.theme().muted};
+  std::string name = unit();
+  name.front() = static_cast<char>(std::toupper(name.front()));
+  canvas.text(band, name, {11, false, style.colour, Qt::AlignLeft});
+
+  const Cycle step = axis.labelStep(canvas.widthOf(grouped(static_cast<Cycle>(axis.range.end())), style) + 30);
+  for (Cycle column = static_cast<Cycle>(std::ceil(axis.range.first / static_cast<double>(step))) * step;
+       static_cast<double>(column) < axis.range.end(); column += step) {
+    const std::string number = grouped(column);
+    const double width = canvas.widthOf(number, style);
+    const double x = axis.xOf(static_cast<double>(column) + 0.5) - cellGap(axis) / 2;
+    if (x + width / 2 > rect.right()) break;
+    canvas.text({x - width / 2, band.top(), width, band.height() - 4}, number, style);
+    canvas.line({x, band.bottom() - 4}, {x, band.bottom() - 1}, canvas.theme().hatch);
+  }
+}
+
+std::optional<Hit> TimelineFigure::hitAt(const QRectF& rect, const Viewpoint& viewpoint, QPointF point) const {
+  const TimelineLayout layout = layoutIn(rect, viewpoint.columns);
+  const auto column = static_cast<Cycle>(layout.axis.columnAt(point.x()));
+  for (const auto& [section, row, rowRect] : layout.rows) {
+    if (!rowRect.adjusted(0, -1, 0, 2).contains(point) || column >= section->columns) continue;
+    Hit hit{cellRect(layout.axis, rowRect, column, column + 1), row->explain(column)};
+    if (hit.rect.width() < 3) hit.rect = {point.x() - 1.5, rowRect.top(), 3, rowRect.height()};
+    hit.cycle = column * section->cyclesPerColumn;
+    if (const auto instruction = hit.explanation.instruction)
+      hit.line = section->trace->program->instructions[*instruction].line;
+    std::vector<Cell> cells;
+    row->cells(column, column + 1, cells);
+    hit.spotlight =
+        row->pipe.empty() ? Spotlight{cells.empty() ? row->warp : cells.front().warp} : Spotlight{.pipe = row->pipe};
+    return hit;
+  }
+  return std::nullopt;
+}
+
+std::vector<QPointF> TimelineFigure::stops(const QRectF& rect, const Viewpoint& viewpoint) const {
+  const TimelineLayout layout = layoutIn(rect, viewpoint.columns);
+  std::vector<QPointF> points;
+  points.reserve(layout.rows.size());
+  for (const auto& [section, row, rowRect] : layout.rows) {
+    points.emplace_back(layout.axis.xOf(static_cast<double>(filledColumns(*section, viewpoint)) - 0.5),
+                        rowRect.center().y());
+  }
+  return points;
+}
+
+}  // namespace warpslot

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QRectF>
+#include "views/timeline/column_axis.h"
+#include "views/timeline/rows.h"
+
+namespace warpslot {
+
+/// Where the headings and rows of a slot view go in a rectangle. Rows grow and shrink to fill it.
+struct TimelineLayout {
+  static constexpr double kAxisHeight = 20;
+  static constexpr double kLeastPitch = 15;
+  static constexpr double kUsualPitch = 27;
+
+  struct PlacedRow {
+    const Section* section;
+    const Row* row;
+    QRectF rect;  ///< of its cells
+  };
+  struct PlacedSection {
+    const Section* section;
+    QRectF heading;
+    QRectF grid;
+  };
+
+  TimelineLayout(const std::vector<Section>& allSections, double labelWidth, const QRectF& rect, ColumnRange range);
+  /// With ordinary rows `pitch` apart.
+  static double heightOf(const std::vector<Section>& allSections, double pitch);
+
+  ColumnAxis axis;
+  std::vector<PlacedSection> sections;
+  std::vector<PlacedRow> rows;
+};
+
+}  // namespace warpslot

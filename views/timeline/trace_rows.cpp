@@ -1,0 +1,84 @@
+#include "views/timeline/trace_rows.h"
+
+namespace warpslot {
+namespace {
+
+/// Appends the issue at `at`, or both halves of a dual issue, and steps past it.
+void appendIssue(const Trace& trace, std::deque<Issue>::const_iterator& at,
+                 const std::deque<Issue>::const_iterator& end, Cycle length, std::vector<Cell>& cells) {
+  const auto append = [&](Cell::Part part) {
+    const Issue& issue = *at++;
+    cells.push_back(
+        {issue.cycle, issue.cycle + length, Ink(trace.instructionOf(issue).workClass), &issue, issue.warp, part});
+  };
+  if (const auto next = std::next(at); next != end && next->cycle == at->cycle) {
+    append(Cell::Part::Upper);
+    append(Cell::Part::Lower);
+  } else {
+    append(Cell::Part::Whole);
+  }
+}
+
+auto issuesFrom(const Trace& trace, int partition, Cycle cycle) {
+  return trace.issues[partition].begin() + static_cast<std::ptrdiff_t>(trace.firstIssueFrom(partition, cycle));
+}
+
+}  // namespace
+
+Row issueRow(const Trace& trace, int partition) {
+  const auto cells = [&trace, partition](Cycle first, Cycle end, std::vector<Cell>& out) {
+    const int interval = trace.arch().scheduling.issueInterval;
+    const auto last = trace.issues[partition].end();
+    auto at = issuesFrom(trace, partition, first - interval + 1);
+    for (Cycle cycle = first; cycle < end; cycle = out.back().end) {
+      if (at != last && at->cycle <= cycle) {
+        appendIssue(trace, at, last, interval, out);
+      } else {
+        out.push_back({cycle, cycle + 1});
+      }
+    }
+  };
+  return {"Issue", cells, [&trace, partition](Cycle cycle) { return explainIssueSlot(trace, partition, cycle); }};
+}
+
+Row pipeRow(const Trace& trace, int pipe, int partition) {
+  const auto cells = [&trace, pipe, partition](Cycle first, Cycle end, std::vector<Cell>& out) {
+    const auto& held = trace.occupationsOf(pipe, partition);
+    auto at = held.begin() + static_cast<std::ptrdiff_t>(trace.firstOccupationAfter(pipe, partition, first));
+    for (; at != held.end() && at->start < end; ++at) {
+      const Issue& issue = trace.issueOf(*at);
+      out.push_back({at->start, trace.endOf(*at, pipe), Ink(trace.instructionOf(issue).workClass), &issue, issue.warp});
+    }
+  };
+  const Pipe& unit = trace.arch().pipes[pipe];
+  return {.label = unit.shared && trace.partitions() > 1 ? unit.label + " (SM)" : unit.label,
+          .cells = cells,
+          .explain = [&trace, pipe, partition](Cycle cycle) { return explainPipe(trace, pipe, partition, cycle); },
+          .caption = Row::Caption::Warp,
+          .pipe = unit.label};
+}
+
+Row warpRow(const Trace& trace, int warp) {
+  const auto cells = [&trace, warp](Cycle first, Cycle end, std::vector<Cell>& out) {
+    const std::vector<WarpState>& states = trace.states[warp];
+    const auto last = trace.issues[trace.partitionOf(warp)].end();
+    auto at = issuesFrom(trace, trace.partitionOf(warp), first);
+    end = std::min(end, std::ssize(states));
+    for (Cycle cycle = first; cycle < end; cycle = out.back().end) {
+      if (states[cycle] == WarpState::Selected) {
+        while (at->cycle < cycle) ++at;
+        appendIssue(trace, at, last, 1, out);
+        continue;
+      }
+      Cycle stop = cycle + 1;
+      while (stop < end && states[stop] == states[cycle]) ++stop;
+      out.push_back({cycle, stop, Ink(states[cycle]), nullptr, warp});
+    }
+  };
+  return {.label = fmt::format("Warp {}", warp),
+          .cells = cells,
+          .explain = [&trace, warp](Cycle cycle) { return explainWarp(trace, warp, cycle); },
+          .warp = warp};
+}
+
+}  // namespace warpslot

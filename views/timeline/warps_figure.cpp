@@ -1,0 +1,52 @@
+#include "views/timeline/slot_views.h"
+#include "views/timeline/timeline_figure.h"
+#include "views/timeline/trace_rows.h"
+
+namespace warpslot {
+namespace {
+
+class WarpsFigure : public TimelineFigure {
+ public:
+  explicit WarpsFigure(Subject shown) : TimelineFigure(std::move(shown)) {
+    for (const ChipRun* run : subject().runs()) {
+      const Trace& trace = *run->trace;
+      Section section = sectionFor(*run);
+      for (const int partition : subject().partitionsOf(*run)) {
+        for (int warp = partition; warp < trace.program->warps; warp += trace.partitions()) {
+          Row row = warpRow(trace, warp);
+          row.gapAbove = warp == partition && !section.rows.empty();
+          if (section.measuredFinish && warp < std::ssize(subject().overlay->warpFinish)) {
+            row.measuredFinish = subject().overlay->warpFinish[warp] * trace.iterations;
+          }
+          section.rows.push_back(std::move(row));
+        }
+      }
+      if (section.rows.empty()) section.note = "this partition has no warps";
+      addSection(std::move(section));
+    }
+  }
+
+  std::string title() const override { return "Warp states, cycle by cycle"; }
+
+  Legend legend(const Theme& theme) const override {
+    std::array<bool, kWarpStates + 1> seen{};
+    for (const Section& section : sections()) {
+      for (const Row& row : section.rows) {
+        for (const WarpState state : section.trace->states[row.warp]) seen[static_cast<int>(state)] = true;
+      }
+    }
+    Legend items = commonLegend(theme);
+    for (int state = static_cast<int>(WarpState::NotSelected); state < kWarpStates; ++state) {
+      if (seen[state]) items.push_back(legendFor(static_cast<WarpState>(state), theme));
+    }
+    return items;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Figure> makeWarpsFigure(Subject subject) {
+  return std::make_unique<WarpsFigure>(std::move(subject));
+}
+
+}  // namespace warpslot
