@@ -33,7 +33,7 @@ void printCosts(const Chip& chip) {
   fmt::print("{:<31}{:>12}  {:<23}{}\n", "operation", "instructions", "per SM and cycle", "becomes");
   for (const SourceOperation& operation : allSourceOperations()) {
     if (const auto cost = costOf(operation, chip)) {
-      fmt::print(row, operation.label, cost->steps.size(), (cost->estimated ? "~" : "") + decimal(cost->perCycle, 2),
+      fmt::print(row, operation.label, cost->steps.size(), (cost->estimated ? "~" : "") + describeRate(cost->perCycle),
                  operation.unit, cost->expansion());
     } else {
       fmt::print(row, operation.label, "", "", "", whyNoCost(chip));

@@ -6,8 +6,8 @@
 
 #include "core/base/text.h"
 #include "core/sass/listing.h"
+#include "core/sass/memory_lines.h"
 #include "core/scenario/library.h"
-#include "core/scenario/memory_lines.h"
 #include "core/scenario/parameters.h"
 #include "core/scenario/scenario_file.h"
 

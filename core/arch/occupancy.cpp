@@ -37,7 +37,7 @@ Allowance registerAllowance(const BlockNeeds& needs, const Limits& limits) {
   if (perWarp == 0) return {kNoLimit, 0, limits.registers, "the block uses no registers"};
   // A warp's registers lie within one share of the file, so what is left over in each share is lost.
   const auto warpsHeldBy = [&](int shares) { return limits.registers / shares / perWarp * shares; };
-  const int launchShares = limits.registerShares;
+  const int launchShares = std::max(limits.launchShares, limits.registerShares);
   const int shares = warpsHeldBy(launchShares) < needs.warps() ? launchShares : limits.registerShares;
   allowance.blocks = warpsHeldBy(shares) / needs.warps();
   allowance.reckoning =

@@ -26,6 +26,16 @@ BankPlan planInGroups(const AccessPattern& pattern, LaneMask lanes, int groupByt
   return plan;
 }
 
+/// Latency grows with the passes that have words to give, and by a cycle for each further tag lookup or group of lanes.
+MemoryAccess accessOfPlan(const BankPlan& plan, int tagCycles, const MemoryLevels& levels) {
+  int lastPass = 0;
+  for (const BankPlan::Word& word : plan.words) lastPass = std::max(lastPass, word.pass);
+  MemoryAccess access{.passes = std::max(plan.passes, tagCycles)};
+  const int steps = levels.passLatency > 0 ? tagCycles - 1 + plan.fewestPasses - 1 : 0;
+  access.extraLatency = (lastPass + 1 - access.passes) * levels.passLatency + steps;
+  return access;
+}
+
 }  // namespace
 
 std::map<std::int64_t, LaneMask> blocksOf(const AccessPattern& pattern, int blockBytes, LaneMask lanes) {
@@ -41,7 +51,7 @@ std::map<std::int64_t, LaneMask> blocksOf(const AccessPattern& pattern, int bloc
 }
 
 BankPlan planBanks(const AccessPattern& pattern, LaneMask lanes) {
-  return planInGroups(pattern, lanes, kLineBytes * (pairsAgree(pattern, lanes) ? 2 : 1));
+  return planInGroups(pattern, lanes, kLineBytes * (!pattern.store && pairsAgree(pattern, lanes) ? 2 : 1));
 }
 
 int bankPasses(const AccessPattern& pattern, LaneMask lanes) {
@@ -52,13 +62,17 @@ int blocksTouched(const AccessPattern& pattern, int blockBytes, LaneMask lanes) 
   return static_cast<int>(blocksOf(pattern, blockBytes, lanes).size());
 }
 
-MemoryAccess accessFor(const Kind& kind, const MemorySettings& settings, LaneMask lanes) {
-  if (kind.behaviour == Behaviour::SharedMemory) return {.passes = bankPasses(settings.shared, lanes)};
+MemoryAccess accessFor(const Kind& kind, const MemorySettings& settings, const MemoryLevels& levels, LaneMask lanes) {
+  if (kind.behaviour == Behaviour::SharedMemory) return accessOfPlan(planBanks(settings.shared, lanes), 1, levels);
   if (kind.behaviour != Behaviour::GlobalMemory) return {};
-  return {.passes = std::max(1, blocksTouched(settings.global, kLineBytes, lanes)),
-          .sectors = blocksTouched(settings.global, kSectorBytes, lanes),
-          .l1HitPercent = settings.l1HitPercent,
-          .l2HitPercent = settings.l2HitPercent};
+  // L1 keeps its data in the same banks, and must also look up the tag of each line.
+  const int lines = std::max(1, blocksTouched(settings.global, kLineBytes, lanes));
+  MemoryAccess access = accessOfPlan(planInGroups(settings.global, lanes, kLineBytes),
+                                     (lines + levels.linesPerCycle - 1) / levels.linesPerCycle, levels);
+  access.sectors = blocksTouched(settings.global, kSectorBytes, lanes);
+  access.l1HitPercent = settings.l1HitPercent;
+  access.l2HitPercent = settings.l2HitPercent;
+  return access;
 }
 
 }  // namespace warpslot

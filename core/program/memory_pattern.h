@@ -22,6 +22,7 @@ struct AccessPattern {
   int elementBytes = kWordBytes;
   int offset = 0;   ///< in elements
   int padding = 0;  ///< elements left unused after each row of 32, as in `tile[32][32 + padding]`
+  bool store = false;
 
   std::int64_t addressOf(int lane) const {
     const std::int64_t element = offset + std::int64_t{lane} * stride;
@@ -73,6 +74,7 @@ std::map<std::int64_t, LaneMask> blocksOf(const AccessPattern& pattern, int bloc
 int blocksTouched(const AccessPattern& pattern, int blockBytes, LaneMask lanes = kAllLanes);
 
 /// What an instruction of this kind asks of memory under these settings.
-MemoryAccess accessFor(const Kind& kind, const MemorySettings& settings, LaneMask lanes = kAllLanes);
+MemoryAccess accessFor(const Kind& kind, const MemorySettings& settings, const MemoryLevels& levels,
+                       LaneMask lanes = kAllLanes);
 
 }  // namespace warpslot

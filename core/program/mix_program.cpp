@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "core/base/error.h"
@@ -9,6 +10,8 @@
 
 namespace warpslot {
 namespace {
+
+using AccessOf = std::function<MemoryAccess(const Kind&, LaneMask)>;
 
 /// The lanes that run a stretch.
 struct Runners {
@@ -20,7 +23,7 @@ struct Runners {
 /// Adds the operations of one class, each reading what the one `ilp` places earlier wrote.
 class ClassEmitter {
  public:
-  ClassEmitter(ProgramBuilder& builder, WorkClass workClass, int count, int ilp, const MemorySettings& memory)
+  ClassEmitter(ProgramBuilder& builder, WorkClass workClass, int count, int ilp, const AccessOf& memory)
       : builder_(builder),
         recipe_(builder.recipeFor(workClass)),
         memory_(memory),
@@ -58,7 +61,7 @@ class ClassEmitter {
     const auto [entry, isNew] = prepared_.try_emplace({&step, lanes});
     if (isNew) {
       const Kind* kind = findOpcode(step.opcode)->kind;
-      entry->second = {kind, accessFor(*kind, memory_, lanes)};
+      entry->second = {kind, memory_(*kind, lanes)};
     }
     return entry->second;
   }
@@ -77,7 +80,7 @@ class ClassEmitter {
 
   ProgramBuilder& builder_;
   const Recipe& recipe_;
-  const MemorySettings& memory_;
+  const AccessOf& memory_;
   WorkClass workClass_;
   int count_;
   int ilp_;
@@ -121,7 +124,7 @@ Runners runnersOf(ProgramBuilder& builder, const LikeWarps& like, int path, bool
 }
 
 void addLoop(ProgramBuilder& builder, std::vector<Stretch> stretches, const LikeWarps& like, bool alone, int ilp,
-             const MemorySettings& memory) {
+             const AccessOf& memory) {
   std::erase_if(stretches, [&](const Stretch& stretch) { return like.lanesOn(stretch.path) == 0; });
   Mix executed;
   std::map<int, Runners> runners;
@@ -150,7 +153,10 @@ Program programOf(const Mix& mix, int ilp, const MemorySettings& memory, const A
   const std::vector<Stretch> stretches = stretchesOf(mix, steering.divergence, steering.barriers);
   const std::vector<LikeWarps> sets = sortWarps(steering);
   ProgramBuilder builder(arch);
-  for (const LikeWarps& like : sets) addLoop(builder, stretches, like, sets.size() == 1, ilp, memory);
+  const AccessOf accessOf = [&](const Kind& kind, LaneMask lanes) {
+    return accessFor(kind, memory, arch.memory, lanes);
+  };
+  for (const LikeWarps& like : sets) addLoop(builder, stretches, like, sets.size() == 1, ilp, accessOf);
   if (mix[WorkClass::Global] > 0) {
     builder.warn(fmt::format("Global loads are taken to hit L1 {}% of the time, and L2 {}% of the rest.",
                              memory.l1HitPercent, memory.l2HitPercent));

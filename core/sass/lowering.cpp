@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/program/program_builder.h"
+#include "core/sass/memory_lines.h"
 #include "core/sass/operands.h"
 
 namespace warpslot {
@@ -78,6 +79,7 @@ class Lowering {
       for (const std::string& warning : *warnings) builder_.warn(warning);
     }
     warnOfMode();
+    prepareMemory();
     for (const Path::Step& step : path_.steps) add(kernel_.instructions[step.instruction], step.taken);
     Program program = std::move(builder_).finish();
     program.compiled = compiled_;
@@ -112,7 +114,7 @@ class Lowering {
                             .line = source.line,
                             .workClass = kind.workClass,
                             .takenBranch = taken,
-                            .memory = accessOf(source)};
+                            .memory = accesses_[source.line]};
     if (!builder_.canRun(kind)) {
       emulate(instruction, registers);
       return;
@@ -152,22 +154,10 @@ class Lowering {
     }
   }
 
-  MemoryAccess accessOf(const SassInstruction& source) {
-    const Kind& kind = *source.form->kind;
-    if (kind.behaviour == Behaviour::SharedMemory) {
-      builder_.warn(fmt::format("Addresses are not known; shared-memory accesses are taken to have stride {}.",
-                                memory_.shared.stride));
-    } else if (kind.behaviour == Behaviour::GlobalMemory) {
-      builder_.warn(
-          fmt::format("Addresses are not known; global accesses are taken to have stride {} and to hit L1 {}% "
-                      "of the time.",
-                      memory_.global.stride, memory_.l1HitPercent));
-    } else {
-      return {};
-    }
-    MemorySettings settings = memory_;
-    settings.shared.elementBytes = settings.global.elementBytes = accessBytes(source);
-    return accessFor(kind, settings);
+  void prepareMemory() {
+    const std::vector<MemoryLine> lines = memoryLinesOf(kernel_, path_, memory_);
+    for (const MemoryLine& line : lines) accesses_[line.line] = line.access(arch_.memory);
+    for (std::string& warning : memoryWarnings(kernel_, lines, memory_)) builder_.warn(std::move(warning));
   }
 
   void warnOfUnknown(const SassInstruction& source) {
@@ -188,6 +178,7 @@ class Lowering {
   const MemorySettings& memory_;
   const Architecture& arch_;
   ProgramBuilder builder_;
+  std::map<int, MemoryAccess> accesses_;  ///< by line
   std::vector<std::string> unknown_;
   bool ownTarget_ = false;
   bool hasControl_ = false;

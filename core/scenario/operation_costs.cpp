@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/resources.h"
 #include "core/base/text.h"
@@ -126,6 +127,23 @@ std::optional<OperationCost> costOf(const SourceOperation& operation, const Chip
 
 std::string whyNoCost(const Chip& chip) {
   return libraryTargetOf(*chip.arch) ? "not on this chip" : "no compiler output";
+}
+
+std::string describeRate(double perCycle) {
+  return perCycle >= 100 ? grouped(std::llround(perCycle)) : decimal(perCycle, perCycle >= 1 ? 1 : 2);
+}
+
+Explanation explainCost(const SourceOperation& operation, const std::optional<OperationCost>& cost, const Chip& chip) {
+  const std::string heading = fmt::format("{} on {}", operation.source, chip.shortName());
+  if (!cost) {
+    return {heading, libraryTargetOf(*chip.arch) ? "This chip has no instruction for it."
+                                                 : "There is no compiler output for this chip to take it from."};
+  }
+  const std::string origin = cost->target.empty() ? "By the chip's recipe" : "Compiled for " + cost->target;
+  return {heading,
+          fmt::format("{}: {}. With every latency hidden, an SM gets through {} {} a cycle{}.{}{}", origin,
+                      cost->expansion(), describeRate(cost->perCycle), operation.unit,
+                      cost->estimated ? ", by estimate" : "", operation.note.empty() ? "" : " ", operation.note)};
 }
 
 }  // namespace warpslot

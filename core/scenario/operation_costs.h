@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/arch/chip.h"
+#include "core/trace/explain.h"
 
 namespace warpslot {
 
@@ -43,5 +44,8 @@ struct OperationCost {
 std::optional<OperationCost> costOf(const SourceOperation& operation, const Chip& chip);
 /// Why costOf() gave nothing.
 std::string whyNoCost(const Chip& chip);
+/// "1,365", "21.3" or "0.11"
+std::string describeRate(double perCycle);
+Explanation explainCost(const SourceOperation& operation, const std::optional<OperationCost>& cost, const Chip& chip);
 
 }  // namespace warpslot

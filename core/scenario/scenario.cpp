@@ -9,7 +9,6 @@
 #include "core/sass/listing.h"
 #include "core/sass/lowering.h"
 #include "core/scenario/library.h"
-#include "core/scenario/memory_lines.h"
 
 namespace warpslot {
 namespace {
@@ -17,9 +16,7 @@ namespace {
 Program programOfListing(const Scenario& shown, const Architecture& arch) {
   const Scenario scenario = retargeted(shown, arch);
   const Kernel& kernel = scenario.listing.kernel();
-  const Path path = pathThrough(kernel, scenario.path);
-  Program program = programOf(kernel, path, scenario.memory(), arch);
-  applyLineSettings(kernel, path, scenario.memory(), program);
+  Program program = programOf(kernel, pathThrough(kernel, scenario.path), scenario.memory(), arch);
   if (scenario.listing != shown.listing && hasOwnPlaces(shown)) {
     program.warnings.push_back(fmt::format(
         "{} runs the kernel's code for {}, to which your choices of loop, branches and lines do not carry over.",

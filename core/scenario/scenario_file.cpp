@@ -8,8 +8,8 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/base/toml_reader.h"
+#include "core/sass/memory_lines.h"
 #include "core/scenario/library.h"
-#include "core/scenario/memory_lines.h"
 #include "core/scenario/parameters.h"
 
 namespace warpslot {

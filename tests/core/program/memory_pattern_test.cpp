@@ -98,6 +98,28 @@ TEST(Banks, APassCostsOneCycleOfThroughputAndTwoOfLatency) {
   }
 }
 
+TEST(Banks, WideElementsAddLatency) {
+  for (const auto& [bytes, stride, latency] :
+       {std::array{8, 0, 23}, {8, 1, 26}, {8, 32, 86}, {16, 0, 26}, {16, 1, 32}, {16, 2, 40}}) {
+    Scenario one = loadsOnH100("shared=8", 1, 1);
+    one.mixMemory.shared = {stride, bytes};
+    EXPECT_NEAR(test::runScenario(one).summary.cyclesPerIteration / 8, latency, latency * 0.02);
+  }
+}
+
+TEST(Coalescing, AnL1HitWaitsForItsBanksAndItsTags) {
+  const auto cyclesFor = [](const AccessPattern& pattern, int warps, int ilp) {
+    Scenario scenario = loadsOnH100("global=8", warps, ilp);
+    scenario.mixMemory = {.global = pattern, .l1HitPercent = 100};
+    return test::runScenario(scenario).summary.cyclesPerIteration / 8 / warps;
+  };
+  for (const auto& [stride, throughput, later] :
+       {std::array{2, 2, 2}, {3, 1, 0}, {8, 8, 15}, {32, 32, 69}, {33, 8, 7}}) {
+    EXPECT_NEAR(cyclesFor({stride}, 32, 4), throughput, throughput * 0.05);
+    EXPECT_NEAR(cyclesFor({stride}, 1, 1) - cyclesFor({}, 1, 1), later, 0.5);
+  }
+}
+
 TEST(Coalescing, WarpsHideLatencyUntilBandwidthStopsThem) {
   const auto loadsPerCycle = [](int warps, int ilp) { return test::runScenario(loadsOnH100("global=8", warps, ilp)); };
   EXPECT_NEAR(loadsPerCycle(8, 1).summary.ipc / loadsPerCycle(2, 1).summary.ipc, 4, 0.3);

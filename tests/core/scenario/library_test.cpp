@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/scenario/memory_lines.h"
+#include "core/sass/memory_lines.h"
 #include "core/scenario/scenario_file.h"
 #include "tests/support/workloads.h"
 

@@ -1,4 +1,4 @@
-#include "core/scenario/memory_lines.h"
+#include "core/sass/memory_lines.h"
 
 #include <algorithm>
 #include <set>
@@ -32,7 +32,8 @@ std::map<int, std::string> placesOf(const Kernel& kernel, const MemorySettings& 
 MemoryLine lineAt(const Kernel& kernel, int index, const MemorySettings& memory,
                   const std::map<int, std::string>& places) {
   const SassInstruction& source = kernel.instructions[index];
-  MemoryLine line{kernel.addressOf(index), source.line, source.text(), source.form->kind, accessBytes(source)};
+  MemoryLine line{kernel.addressOf(index), source.line,         source.text(),
+                  source.form->kind,       accessBytes(source), source.form->results == ResultOperands::None};
   const AccessPattern& pattern = line.isShared() ? memory.shared : memory.global;
   line.settings = {pattern.stride, pattern.offset, pattern.padding, memory.l1HitPercent, memory.l2HitPercent};
   if (const auto own = places.find(index); own != places.end()) {
@@ -57,25 +58,29 @@ std::vector<MemoryLine> memoryLinesOf(const Kernel& kernel, const Path& path, co
   return lines;
 }
 
-void applyLineSettings(const Kernel& kernel, const Path& path, const MemorySettings& memory, Program& program) {
-  if (memory.lines.empty()) return;
-  std::map<int, MemoryAccess> accesses;
-  for (const MemoryLine& line : memoryLinesOf(kernel, path, memory)) {
-    if (!line.own) continue;
-    accesses[line.line] =
-        accessFor(*line.kind, {line.pattern(), line.pattern(), line.settings.l1HitPercent, line.settings.l2HitPercent});
-  }
-  for (Instruction& instruction : program.instructions) {
-    if (const auto own = accesses.find(instruction.line); own != accesses.end()) instruction.memory = own->second;
+std::vector<std::string> memoryWarnings(const Kernel& kernel, const std::vector<MemoryLine>& lines,
+                                        const MemorySettings& memory) {
+  std::vector<std::string> warnings;
+  for (const bool shared : {true, false}) {
+    const auto count = [&](bool own) {
+      return std::ranges::count_if(
+          lines, [&](const MemoryLine& line) { return line.isShared() == shared && line.own == own; });
+    };
+    if (count(false) == 0) continue;
+    const std::string assumed =
+        shared ? fmt::format("shared-memory accesses are taken to have stride {}", memory.shared.stride)
+               : fmt::format("global accesses are taken to have stride {} and to hit L1 {}% of the time",
+                             memory.global.stride, memory.l1HitPercent);
+    const std::string except =
+        count(true) == 0 ? "" : fmt::format(", but for {} with other settings", counted(count(true), "line"));
+    warnings.push_back(fmt::format("Addresses are not known; {}{}.", assumed, except));
   }
   for (const auto& [place, settings] : memory.lines) {
     if (memoryInstructionAt(kernel, place)) continue;
-    program.warnings.push_back(fmt::format(
-        "The memory settings for {} are not used: the listing has no load or store there.", excerpt(place)));
+    warnings.push_back(fmt::format("The memory settings for {} are not used: the listing has no load or store there.",
+                                   excerpt(place)));
   }
-  if (accesses.empty()) return;
-  program.warnings.push_back(
-      fmt::format("Memory settings of their own apply instead on {}.", counted(std::ssize(accesses), "line")));
+  return warnings;
 }
 
 void parseLineSettings(std::string_view text, const Kernel& kernel, MemorySettings& memory) {

@@ -15,17 +15,22 @@ struct MemoryLine {
   std::string text;
   const Kind* kind = nullptr;
   int elementBytes = kWordBytes;
+  bool store = false;
   LineSettings settings;
   bool own = false;  ///< false: it follows the listing's settings
 
   bool isShared() const { return kind->behaviour == Behaviour::SharedMemory; }
-  AccessPattern pattern() const { return {settings.stride, elementBytes, settings.offset, settings.padding}; }
+  AccessPattern pattern() const { return {settings.stride, elementBytes, settings.offset, settings.padding, store}; }
+  MemoryAccess access(const MemoryLevels& levels) const {
+    return accessFor(*kind, {pattern(), pattern(), settings.l1HitPercent, settings.l2HitPercent}, levels);
+  }
 };
 
 /// In the order that they run.
 std::vector<MemoryLine> memoryLinesOf(const Kernel& kernel, const Path& path, const MemorySettings& memory);
-/// Gives the lines that have settings of their own their passes, sectors and hit rates.
-void applyLineSettings(const Kernel& kernel, const Path& path, const MemorySettings& memory, Program& program);
+/// What had to be assumed about those lines, and the settings that belong to none.
+std::vector<std::string> memoryWarnings(const Kernel& kernel, const std::vector<MemoryLine>& lines,
+                                        const MemorySettings& memory);
 
 /// Reads "0x1a0:stride=2,l1-hit=0" into the settings. What it leaves out stays as the line has it.
 void parseLineSettings(std::string_view text, const Kernel& kernel, MemorySettings& memory);

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "core/scenario/scenario.h"
+
+namespace warpslot {
+
+/// One warp's load or store, with the addresses of its lanes.
+struct ShownAccess {
+  AccessPattern pattern;
+  int l1HitPercent = 0;
+  int l2HitPercent = 0;
+  LaneMask lanes = kAllLanes;
+  const Issue* issue = nullptr;  ///< null: the workload has no such access, and these are only its settings
+  int line = 0;
+  int pass = -1;          ///< that the banks are serving; -1 before and after
+  bool underWay = false;  ///< from its first pass until its result
+  std::string caption;    ///< "Warp 3: LDS"
+};
+
+/// The shared or the global accesses of a run, to be looked up by time.
+class AccessTrack {
+ public:
+  /// `trace` must outlive it.
+  AccessTrack(const Scenario& scenario, const Trace& trace, Behaviour behaviour);
+
+  /// The latest to have reached the banks by this cycle, or else the first. A listing line that is such an access
+  /// narrows the choice to itself.
+  ShownAccess at(Cycle cycle, int line = 0) const;
+  /// Of the access that takes most.
+  int mostBankPasses() const;
+
+ private:
+  const Occupation* find(Cycle cycle, int line) const;
+
+  const Trace& trace_;
+  Behaviour behaviour_;
+  int pipe_ = -1;  ///< that holds the banks; -1 when nothing reaches them
+  ShownAccess usual_;
+  std::map<int, ShownAccess> lines_;
+};
+
+}  // namespace warpslot
