@@ -5,10 +5,15 @@
 namespace warpslot {
 
 void addArchsCommand(Command& program);
+void addCalibrateCommand(Command& program);
+void addCompileCommand(Command& program);
 void addCostsCommand(Command& program);
+void addGpusCommand(Command& program);
 void addKernelsCommand(Command& program);
 void addLibraryCommand(Command& program);
+void addMeasureCommand(Command& program);
 void addOccupancyCommand(Command& program);
+void addReplayCommand(Command& program);
 void addSimulateCommand(Command& program);
 void addSweepCommand(Command& program);
 void addTrimCommand(Command& program);

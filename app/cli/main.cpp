@@ -1,4 +1,6 @@
 #include "app/cli/commands.h"
+#include "app/options/workload_options.h"
+#include "core/live/cuda/toolchain.h"
 
 int main(int argc, char** argv) {
   using namespace warpslot;
@@ -12,5 +14,11 @@ int main(int argc, char** argv) {
   addSweepCommand(program);
   addTrimCommand(program);
   addWavesCommand(program);
+  addMeasureCommand(program);
+  addReplayCommand(program);
+  addCalibrateCommand(program);
+  addCompileCommand(program);
+  addGpusCommand(program);
+  WorkloadOptions::compiler = compileCuda;
   return program.run(argc, argv);
 }

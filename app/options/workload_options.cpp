@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/live/gpu_info.h"
 #include "core/sass/listing.h"
 #include "core/sass/memory_lines.h"
 #include "core/scenario/library.h"
@@ -20,7 +21,10 @@ void WorkloadOptions::addTo(Command& command) {
   command.option("--mix", "CLASS=N,...", "Operations per warp and iteration: " + listed(workClassIds()), mix);
   command.option("--sass", "FILE", "A SASS listing, cubin or executable; - reads standard input", sass);
   command.option("--library", "ID", "A built-in kernel, which `warpslot-cli library` lists", library);
-  command.option("--target", "sm_NN", "Which target of a listing; by default that of --arch", target);
+  command.option("--cuda", "FILE", "CUDA source to compile: kernels, or the body of a loop; - reads standard input",
+                 cuda);
+  command.flag("--loop-body", "The CUDA is the body of the timing template's loop, whatever it looks like", loopBody);
+  command.option("--target", "sm_NN", "Which target of a listing, or for CUDA; by default that of --arch", target);
   command.option("--kernel", "NAME", "A mangled name, a plain one, or a unique part of one", kernel);
   command.option("--loop", "ADDRESS", "The address or label where the loop starts, or 'all'", loop);
   command.repeatedOption("--flip", "ADDRESS", "Send this forward branch the other way", flip);
@@ -40,7 +44,10 @@ void WorkloadOptions::addTo(Command& command) {
 
 Scenario WorkloadOptions::scenario(Scenario start) const {
   if (mix && sass) refuse("give --mix or --sass, not both");
-  if (library && (mix || sass)) refuse("--library is a workload of its own; leave out --mix and --sass");
+  if (library && (mix || sass || cuda))
+    refuse("--library is a workload of its own; leave out --mix, --sass and --cuda");
+  if (cuda && (mix || sass)) refuse("give --cuda or {}, not both", mix ? "--mix" : "--sass");
+  if (loopBody && !cuda) refuse("--loop-body describes CUDA source; give that with --cuda");
   Scenario scenario = scenarioFile ? openScenario(*scenarioFile) : std::move(start);
   if (arch) scenario.chips = {ChipChoice::from(*arch)};
   if (mix) {
@@ -51,24 +58,27 @@ Scenario WorkloadOptions::scenario(Scenario start) const {
   scenario = retargeted(scenario, *resolve(scenario.chips.front()).arch);
   if (sass) {
     loadListing(scenario);
+  } else if (cuda) {
+    loadCuda(scenario);
   } else if (kernel || target) {
-    refuse("--kernel and --target choose from a listing; give one with --sass");
+    refuse("--kernel and --target choose from a listing; give one with --sass or --cuda");
   }
   if (scenario.source == Source::Mix && (loop || !flip.empty() || !lines.empty()))
     refuse("--loop, --flip and --line apply to a listing, not to a mix");
-  if (loop) scenario.path.loop = *loop;
-  if (!flip.empty()) scenario.path.flipped = flip;
   chooseChips(scenario);
   if (policy) scenario.policy = parsePolicy(*policy);
   if (iterations) scenario.iterations = parseBounded(*iterations, "--iterations", 1, kMaxIterations);
   if (library) scenario.warps = std::min(scenario.warps, warpLimit(scenario));
   setNumbers(scenario);
+  if (cuda && compiles) compileCudaIn(scenario);
+  if (loop) scenario.path.loop = *loop;
+  if (!flip.empty()) scenario.path.flipped = flip;
   for (const std::string& line : lines) parseLineSettings(line, scenario.listing.kernel(), scenario.listingMemory);
   return scenario;
 }
 
 Scenario WorkloadOptions::requiredScenario() const {
-  if (!namesWorkload()) refuse("give a workload: --mix fp32=62,int32=38, --sass FILE or --scenario FILE");
+  if (!namesWorkload()) refuse("give a workload: --mix fp32=62,int32=38, --sass FILE, --cuda FILE or --scenario FILE");
   return scenario();
 }
 
@@ -101,6 +111,24 @@ void WorkloadOptions::loadListing(Scenario& scenario) const {
   scenario.path = {};
   scenario.library.clear();
   scenario.listingMemory.lines.clear();
+}
+
+void WorkloadOptions::loadCuda(Scenario& scenario) const {
+  scenario.source = Source::Cuda;
+  scenario.library.clear();
+  scenario.cuda = {.text = readText(*cuda, kMaxCudaBytes)};
+  if (trimmed(scenario.cuda.text).empty()) throw InputError(*cuda, 0, "it is empty");
+  scenario.cuda.loopBody = loopBody || looksLikeLoopBody(scenario.cuda.text);
+  if (target || (arch && targetNumber(*arch) > 0)) scenario.cuda.target = target ? *target : *arch;
+  if (!target || arch || scenarioFile) return;
+  if (targetNumber(*target) == 0) refuse("--target must read like sm_86, not '{}'", excerpt(*target));
+  scenario.chips = {{nearestArchitecture(*target)->id}};
+}
+
+void WorkloadOptions::compileCudaIn(Scenario& scenario) const {
+  const Compilation compilation = compiler(scenario);
+  compilation.check(*cuda == "-" ? "standard input" : *cuda);
+  compilation.applyTo(scenario, kernel.value_or(""));
 }
 
 void WorkloadOptions::setNumbers(Scenario& scenario) const {

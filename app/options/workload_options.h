@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/options/command.h"
+#include "core/live/child_compiler.h"
 #include "core/scenario/scenario.h"
 
 namespace warpslot {
@@ -14,7 +15,7 @@ namespace warpslot {
 struct WorkloadOptions {
   void addTo(Command& command);
 
-  bool namesWorkload() const { return scenarioFile || mix || sass || library; }
+  bool namesWorkload() const { return scenarioFile || mix || sass || library || cuda; }
   /// The flags laid over the scenario file or, without one, over `start`.
   Scenario scenario(Scenario start = {}) const;
   /// Refuses when no workload is named.
@@ -26,6 +27,8 @@ struct WorkloadOptions {
   std::optional<std::string> mix;
   std::optional<std::string> sass;
   std::optional<std::string> library;
+  std::optional<std::string> cuda;
+  bool loopBody = false;
   std::optional<std::string> target;
   std::optional<std::string> kernel;
   std::optional<std::string> loop;
@@ -34,11 +37,16 @@ struct WorkloadOptions {
   std::optional<std::string> policy;
   std::optional<std::string> iterations;
   std::map<std::string, std::optional<std::string>> numbers;  ///< by parameter
-  bool varied = false;  ///< a sweep follows, which may give effect to a flag that has none yet
+  bool varied = false;   ///< a sweep follows, which may give effect to a flag that has none yet
+  bool compiles = true;  ///< false: --cuda only reads its file
+  /// A child process, unless this is the program that may load NVIDIA's libraries.
+  static inline Compilation (*compiler)(const Scenario&) = compileInChild;
 
  private:
   void chooseChips(Scenario& scenario) const;
   void loadListing(Scenario& scenario) const;
+  void loadCuda(Scenario& scenario) const;
+  void compileCudaIn(Scenario& scenario) const;
   void setNumbers(Scenario& scenario) const;
 };
 

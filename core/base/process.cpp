@@ -100,4 +100,24 @@ ToolOutput runTool(const std::filesystem::path& program, const std::vector<std::
   return result;
 }
 
+std::filesystem::path besideThisProgram(std::string_view name) {
+  std::error_code ignored;
+  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / name;
+}
+
+TemporaryFile::TemporaryFile(std::string_view bytes) {
+  const char* folder = std::getenv("TMPDIR");
+  path_ = fmt::format("{}/warpslot-XXXXXX", folder != nullptr && *folder != '\0' ? folder : "/tmp");
+  const int file = mkostemp(path_.data(), O_CLOEXEC);
+  const bool written = file >= 0 && write(file, bytes.data(), bytes.size()) == std::ssize(bytes);
+  if (file >= 0) close(file);
+  if (written) return;
+  if (file >= 0) unlink(path_.c_str());
+  refuse("cannot write {}. Make room there, or set TMPDIR to another folder", path_);
+}
+
+TemporaryFile::~TemporaryFile() {
+  unlink(path_.c_str());
+}
+
 }  // namespace warpslot

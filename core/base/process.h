@@ -21,4 +21,21 @@ struct ToolOutput {
 ToolOutput runTool(const std::filesystem::path& program, const std::vector<std::string>& arguments,
                    std::size_t outputLimit, std::chrono::seconds timeLimit);
 
+/// A program in the folder of the running one.
+std::filesystem::path besideThisProgram(std::string_view name);
+
+/// A file that only this user can read, removed again with this object.
+class TemporaryFile {
+ public:
+  explicit TemporaryFile(std::string_view bytes);
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+  ~TemporaryFile();
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
 }  // namespace warpslot

@@ -1,0 +1,38 @@
+#include "core/live/child_compiler.h"
+
+#include "core/base/files.h"
+#include "core/base/process.h"
+#include "core/base/text.h"
+#include "core/live/connection.h"
+#include "core/live/gpu_error.h"
+#include "core/live/messages.h"
+#include "core/scenario/scenario_file.h"
+
+namespace warpslot {
+
+std::string scenarioForChild(Scenario scenario) {
+  scenario.title.clear();
+  scenario.library.clear();
+  scenario.listing = {};
+  scenario.path = {};
+  scenario.listingMemory.lines.clear();
+  return scenarioText(scenario);
+}
+
+Compilation compileInChild(const Scenario& scenario) {
+  const Connection local;
+  const TemporaryFile file(scenarioForChild(scenario));
+  const std::vector<std::string> command = local.commandFor({"compile", "--stream", "--scenario", file.path()});
+  const ToolOutput result = runTool(command.front(), {command.begin() + 1, command.end()}, 128 * kMegabyte,
+                                    std::chrono::seconds(local.seconds));
+  for (const std::string_view line : split(result.output, "\n")) {
+    const auto message = decodeMessage(line);
+    if (message && std::holds_alternative<Compilation>(*message)) return std::get<Compilation>(*message);
+  }
+  constexpr int badInput = 2;
+  const std::string why = explainEnd({ChildEnd::Way::Exited, result.status, result.errors}, local);
+  if (result.status == badInput) throw InputError(why);
+  throw GpuError(why);
+}
+
+}  // namespace warpslot

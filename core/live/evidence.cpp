@@ -1,0 +1,185 @@
+#include "core/live/evidence.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <set>
+
+#include "core/live/recording_file.h"
+#include "core/scenario/sweep.h"
+
+namespace warpslot {
+namespace {
+
+std::set<std::string> keysThatDiffer(const Settings& a, const Settings& b) {
+  std::vector<std::pair<std::string, int>> different;
+  std::ranges::set_symmetric_difference(a.numbers, b.numbers, std::back_inserter(different));
+  std::set<std::string> keys;
+  for (const auto& [key, value] : different) keys.insert(key);
+  return keys;
+}
+
+/// Products of one architecture have the same SM, but not the same memory.
+bool holdsFor(const Scenario& scenario, const GpuInfo& gpu, const Chip& chip) {
+  const MemorySettings& memory = scenario.mixMemory;
+  const bool reachesDram = scenario.source == Source::Mix && scenario.mix[WorkClass::Global] > 0 &&
+                           memory.l1HitPercent < 100 && memory.l2HitPercent < 100;
+  constexpr double tolerance = 0.05;
+  return !reachesDram || (chip.product.sms == gpu.sms &&
+                          std::abs(chip.product.gigabytesPerSecond / gpu.gigabytesPerSecond - 1) < tolerance);
+}
+
+class EvidenceFinder {
+ public:
+  EvidenceFinder(const Scenario& scenario, const Chip& chip, Evidence& evidence)
+      : scenario_(scenario), settings_(Settings::of(scenario)), chip_(chip), evidence_(evidence) {}
+
+  void consider(const Measurement& measurement) {
+    if (measurement.settings.loopBody != settings_.loopBody) return;
+    const std::set<std::string> keys = keysThatDiffer(measurement.settings, settings_);
+    if (keys.empty() && holdsFor(scenario_, evidence_.source.recording->gpu, chip_)) evidence_.exact = &measurement;
+    // A derived parameter, such as the INT32 share, moves two counts at once.
+    const bool derived = keys.contains("fp32") || keys.contains("int32");
+    if (keys.size() > 1 && !derived) return;
+    const Scenario measured = measurement.settings.scenario();
+    for (const Parameter& parameter : allParameters()) {
+      const bool could = parameter.group == ParameterGroup::Derived || keys.empty() ||
+                         (keys.size() == 1 && keys.contains(parameter.key()));
+      if (could && parameter.group != ParameterGroup::Machine) addPoint(parameter, measured, measurement);
+    }
+  }
+
+ private:
+  void addPoint(const Parameter& parameter, const Scenario& measured, const Measurement& measurement) {
+    if (!parameter.unusedIn(scenario_).empty()) return;
+    Scenario varied = scenario_;
+    if (measurement.settings != settings_) parameter.set(varied, parameter.get(measured));
+    if (Settings::of(varied) != measurement.settings || !holdsFor(varied, evidence_.source.recording->gpu, chip_))
+      return;
+    const auto program = attempt([&] { return programOf(varied, chip_); });
+    if (!program) return;
+    double instructions = 0;
+    for (int warp = 0; warp < program->warps; ++warp) instructions += program->lengthFor(warp);
+    evidence_.points.push_back({parameter.id, positionOf(parameter, varied), &measurement.timings, instructions});
+  }
+
+  const Scenario& scenario_;
+  Settings settings_;
+  const Chip& chip_;
+  Evidence& evidence_;
+};
+
+/// The measurement whose loop is this listing, run by as many warps and with the same addresses.
+const Measurement* measurementOfListing(const Recording& recording, const Scenario& scenario) {
+  for (const Measurement& measurement : recording.measurements) {
+    if (!measurement.settings.loopBody.empty() || measurement.loop->sass != scenario.listing.text()) continue;
+    const Scenario measured = measurement.settings.scenario();
+    const bool loads = measured.mix[WorkClass::Shared] + measured.mix[WorkClass::Global] > 0;
+    if (measured.warps == scenario.warps && measured.launch == scenario.launch && scenario.path == PathChoice() &&
+        measured.divergence.pathCount() == 1 && (!loads || measured.memory() == scenario.memory())) {
+      return &measurement;
+    }
+  }
+  return nullptr;
+}
+
+Evidence evidenceIn(const ShelvedRecording& source, const Scenario& scenario, const Chip& chip, bool threeRegisters) {
+  Evidence evidence{source};
+  if (scenario.policy != Policy::Hardware) {
+    evidence.whyNotExact = "a GPU has only its own scheduling policy";
+  } else if (const std::string why = whyUnmeasurable(scenario); !why.empty()) {
+    if (scenario.source == Source::Listing && !scenario.listing.text().empty()) {
+      evidence.exact = measurementOfListing(*source.recording, scenario);
+    }
+    if (evidence.exact != nullptr) evidence.unroll = evidence.exact->loop->unroll;
+    if (evidence.exact == nullptr) evidence.whyNotExact = why;
+  } else {
+    EvidenceFinder finder(scenario, chip, evidence);
+    for (const Measurement& measurement : source.recording->measurements) {
+      if (measurement.threeRegisters == (threeRegisters && scenario.source == Source::Mix))
+        finder.consider(measurement);
+    }
+    if (evidence.exact != nullptr) return evidence;
+    evidence.whyNotExact = !holdsFor(scenario, source.recording->gpu, chip) ? "this product has other memory"
+                           : source.live                                    ? "the settings have changed since"
+                                                                            : "these settings were not recorded";
+  }
+  return evidence;
+}
+
+}  // namespace
+
+std::string ShelvedRecording::label() const {
+  const std::string& date = recording->date;
+  return live ? "Measured on " + recording->gpu.shortName()
+              : fmt::format("Recording of {}, {}", recording->gpu.shortName(), date.substr(0, date.find('T')));
+}
+
+std::optional<Evidence> evidenceFor(const Scenario& scenario, const std::vector<ShelvedRecording>& shelf,
+                                    bool threeRegisters) {
+  if (shelf.empty()) return std::nullopt;
+  const std::vector<Chip> chips = chipsOf(scenario);
+  std::optional<Evidence> best;
+  for (const ShelvedRecording& source : std::views::reverse(shelf)) {
+    const auto chip =
+        std::ranges::find_if(chips, [&](const Chip& c) { return runsTarget(*c.arch, source.recording->gpu.target); });
+    if (chip == chips.end()) continue;
+    Evidence evidence = evidenceIn(source, scenario, *chip, threeRegisters);
+    evidence.choice = static_cast<int>(chip - chips.begin());
+    if (evidence.exact != nullptr) return evidence;
+    if (!best || (best->points.empty() && !evidence.points.empty())) best = std::move(evidence);
+  }
+  return best;
+}
+
+std::vector<ShelvedRecording> shippedShelf() {
+  std::vector<ShelvedRecording> shelf;
+  for (const auto& recording : shippedRecordings()) shelf.push_back({recording});
+  return shelf;
+}
+
+std::optional<Found> findShipped(Scenario scenario, bool threeRegisters) {
+  scenario.chips.resize(1);
+  const auto evidence = evidenceFor(scenario, shippedShelf(), threeRegisters);
+  if (!evidence || evidence->exact == nullptr) return std::nullopt;
+  return Found{evidence->source.recording, evidence->exact};
+}
+
+std::string errorsInWords(const Comparison& comparison, const Timings& measured) {
+  const std::string unverified = comparison.verified() ? "" : " (kernel unverified)";
+  if (!comparison.ideal) {
+    return comparison.compiled ? "Prediction " + errorInWords(*comparison.compiled, measured) : "Kernel unverified";
+  }
+  std::string text = "Ideal mix " + errorInWords(*comparison.ideal, measured);
+  if (comparison.compiled) {
+    const std::string words = errorInWords(*comparison.compiled, measured);
+    text += "; compiled SASS " + words.substr(0, std::min(words.find(" the "), words.find(" of ")));
+  }
+  return text + unverified;
+}
+
+Scenario scenarioOf(const Measurement& measurement, const GpuInfo& gpu) {
+  Scenario scenario = measurement.settings.scenario();
+  scenario.chips.clear();
+  if (scenario.source == Source::Cuda) {
+    scenario.listing = SassSource(measurement.loop->sass);
+    scenario.path.loop = measurement.loop->start;
+  }
+  return withChipOf(gpu, std::move(scenario));
+}
+
+Scenario withChipOf(const GpuInfo& gpu, Scenario scenario) {
+  if (std::ranges::any_of(chipsOf(scenario), [&](const Chip& chip) { return runsTarget(*chip.arch, gpu.target); })) {
+    return scenario;
+  }
+  const auto chip = chipFor(gpu);
+  if (!chip) throw InputError(unknownGpuAdvice(gpu));
+  const bool listed = std::ranges::count(chip->arch->products, chip->product.name, &Product::name) > 0;
+  // One chip gives way, so that a comparison stays a comparison and a single chip stays single.
+  if (!scenario.chips.empty()) scenario.chips.pop_back();
+  scenario.chips.insert(scenario.chips.begin(), {listed ? chip->product.name : chip->arch->id});
+  scenario.warps = std::min(scenario.warps, warpLimit(scenario));
+  return scenario;
+}
+
+}  // namespace warpslot

@@ -1,0 +1,170 @@
+#include "core/live/recording_file.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "core/base/files.h"
+#include "core/base/resources.h"
+#include "core/base/text.h"
+#include "core/live/line_packing.h"
+
+namespace warpslot {
+namespace {
+
+constexpr std::string_view kRecordingFormat = "warpslot-recording";
+constexpr int kRecordingVersion = 1;
+constexpr std::size_t kMaxRecordingBytes = 32 * kMegabyte;
+constexpr std::size_t kMaxUnpackedBytes = 256 * kMegabyte;
+constexpr double kMostCycles = 1e12;
+
+/// More digits would be noise, and a recording holds very many numbers.
+LiveJson shortened(double number, int digits = 6) {
+  const double rounded = std::stod(fmt::format("{:.{}g}", number, digits));
+  return rounded == std::floor(rounded) ? LiveJson(static_cast<std::int64_t>(rounded)) : LiveJson(rounded);
+}
+
+LiveJson jsonOf(const Measurement& measurement, int kernel) {
+  const Timings& timings = measurement.timings;
+  LiveJson json{{"settings", measurement.settings.numbers}};
+  if (!measurement.settings.loopBody.empty()) json["loop_body"] = measurement.settings.loopBody;
+  if (measurement.threeRegisters) json["three_registers"] = true;
+  json["kernel"] = kernel;
+  json["cycles"] = {shortened(timings.low), shortened(timings.median), shortened(timings.high)};
+  LiveJson& finishes = json["warp_finish"] = LiveJson::array();
+  for (const double finish : timings.warpFinish) finishes.push_back(shortened(finish, 4));
+  json["gpu_iterations"] = shortened(timings.gpuIterationsPerSecond, 4);
+  json["gpu_megahertz"] = shortened(timings.gpuMegahertz, 4);
+  if (!measurement.notes.empty()) json["notes"] = measurement.notes;
+  return json;
+}
+
+Timings timingsFrom(const LiveJson& json) {
+  const LiveJson& cycles = arrayIn(json, "cycles");
+  if (cycles.size() != 3) refuse("'cycles' must hold the lowest, the median and the highest");
+  Timings timings{.median = numberOf(cycles[1], "cycles", 1e-3, kMostCycles)};
+  timings.low = numberOf(cycles[0], "cycles", 0, timings.median);
+  timings.high = numberOf(cycles[2], "cycles", timings.median, kMostCycles);
+  const LiveJson& finishes = arrayIn(json, "warp_finish");
+  if (finishes.size() > kMaxWarps) refuse("'warp_finish' has more than {} warps", kMaxWarps);
+  for (const LiveJson& finish : finishes) timings.warpFinish.push_back(numberOf(finish, "warp_finish", 0, kMostCycles));
+  timings.gpuIterationsPerSecond = numberIn(json, "gpu_iterations", 0, 1e15);
+  timings.gpuMegahertz = numberIn(json, "gpu_megahertz", 0, 1e6);
+  return timings;
+}
+
+Measurement measurementFrom(const LiveJson& json, const std::vector<std::shared_ptr<const CompiledLoop>>& loops) {
+  Settings given;
+  for (const auto& [key, value] : objectIn(json, "settings").items()) {
+    given.numbers[key] = integerOf(value, excerpt(key), 0, std::numeric_limits<int>::max());
+  }
+  if (json.contains("loop_body")) given.loopBody = textIn(json, "loop_body");
+  Measurement measurement{.settings = Settings::of(given.scenario()),
+                          .loop = loops[integerIn(json, "kernel", 0, static_cast<int>(loops.size()) - 1)],
+                          .timings = timingsFrom(json)};
+  if (json.contains("three_registers")) {
+    measurement.threeRegisters = fieldOf(json, "three_registers", LiveJson::value_t::boolean).get<bool>();
+  }
+  if (json.contains("notes")) measurement.notes = textsIn(json, "notes");
+  return measurement;
+}
+
+Recording recordingFrom(const LiveJson& json) {
+  if (!json.contains("format") || json["format"] != kRecordingFormat) refuse("this is not a Warpslot recording");
+  if (const int version = integerIn(json, "version", 1, 1'000'000); version > kRecordingVersion) {
+    refuse("this is a {} of version {}, and this Warpslot reads up to version {}; update it", kRecordingFormat, version,
+           kRecordingVersion);
+  }
+  Recording recording{gpuFrom(objectIn(json, "gpu")), excerpt(textIn(json, "date")), excerpt(textIn(json, "compiler"))};
+  const std::vector<std::string> lines = textsIn(json, "lines");
+  std::size_t budget = kMaxUnpackedBytes;
+  std::vector<std::shared_ptr<const CompiledLoop>> loops;
+  for (const LiveJson& kernel : arrayIn(json, "kernels")) {
+    loops.push_back(std::make_shared<CompiledLoop>(CompiledLoop{unpackLines(arrayIn(kernel, "sass"), lines, budget),
+                                                                kernel.contains("loop") ? textIn(kernel, "loop") : "",
+                                                                integerIn(kernel, "unroll", 1, kMaxUnroll)}));
+  }
+  for (const LiveJson& item : arrayIn(json, "measurements")) {
+    auto measurement = attempt([&] { return measurementFrom(item, loops); });
+    if (!measurement) refuse("measurement {}: {}", recording.measurements.size() + 1, measurement.error().what());
+    recording.measurements.push_back(std::move(*measurement));
+  }
+  if (recording.measurements.empty()) refuse("it holds no measurements");
+  return recording;
+}
+
+/// An item a line, so that two recordings can be compared line by line.
+std::string arrayText(std::string_view key, const LiveJson& items) {
+  std::vector<std::string> lines;
+  for (const LiveJson& item : items) lines.push_back(oneLine(item));
+  return fmt::format(",\n\"{}\":[\n{}\n]", key, fmt::join(lines, ",\n"));
+}
+
+}  // namespace
+
+Recording parseRecording(std::string_view text, const std::string& fileName) {
+  auto recording = attempt([&] { return recordingFrom(parseJson(text)); });
+  if (!recording) throw InputError(fileName, 0, recording.error().what());
+  return std::move(*recording);
+}
+
+std::string recordingText(const Recording& recording) {
+  LinePacker packer;
+  LiveJson kernels = LiveJson::array();
+  LiveJson measurements = LiveJson::array();
+  std::map<std::tuple<std::string_view, std::string_view, int>, int> numbers;
+  for (const Measurement& measurement : recording.measurements) {
+    const CompiledLoop& loop = *measurement.loop;
+    const auto [entry, isNew] = numbers.try_emplace({loop.sass, loop.start, loop.unroll}, kernels.size());
+    if (isNew) kernels.push_back({{"unroll", loop.unroll}, {"sass", packer.pack(loop.sass)}});
+    if (isNew && !loop.start.empty()) kernels.back()["loop"] = loop.start;
+    measurements.push_back(jsonOf(measurement, entry->second));
+  }
+  std::string text = oneLine({{"format", kRecordingFormat},
+                              {"version", kRecordingVersion},
+                              {"gpu", jsonOf(recording.gpu)},
+                              {"date", recording.date},
+                              {"compiler", recording.compiler}});
+  text.pop_back();
+  return text + arrayText("measurements", measurements) + arrayText("kernels", kernels) +
+         arrayText("lines", packer.lines()) + "}\n";
+}
+
+Recording openRecording(const std::filesystem::path& path) {
+  return parseRecording(readText(path, kMaxRecordingBytes), path.string());
+}
+
+void saveRecording(const Recording& recording, const std::filesystem::path& path) {
+  const std::string text = recordingText(recording);
+  parseRecording(text, path.string());  // never replace a good file with one that would not open
+  writeAtomically(path, text);
+}
+
+bool isRecordingFile(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;
+  std::string start(256, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  std::erase(start, '\0');  // UTF-16
+  return start.find(kRecordingFormat) != std::string::npos;
+}
+
+std::vector<std::string> shippedRecordingNames() {
+  std::vector<std::string> names;
+  for (const Resource& file : resourcesIn("recordings"))
+    names.push_back(std::filesystem::path(file.path).stem().string());
+  return names;
+}
+
+const std::vector<std::shared_ptr<const Recording>>& shippedRecordings() {
+  static const auto recordings = [] {
+    std::vector<std::shared_ptr<const Recording>> read;
+    for (const Resource& file : resourcesIn("recordings")) {
+      read.push_back(std::make_shared<Recording>(parseRecording(file.text, std::string(file.path))));
+    }
+    return read;
+  }();
+  return recordings;
+}
+
+}  // namespace warpslot

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/live/recording.h"
+
+namespace warpslot {
+
+/// The format of docs/live.md. Reading one compiles and runs nothing.
+Recording parseRecording(std::string_view text, const std::string& fileName);
+std::string recordingText(const Recording& recording);
+
+Recording openRecording(const std::filesystem::path& path);
+void saveRecording(const Recording& recording, const std::filesystem::path& path);
+
+/// Whether a file begins as a recording does.
+bool isRecordingFile(const std::filesystem::path& path);
+
+/// The files of resources/recordings, such as "h100-presets".
+std::vector<std::string> shippedRecordingNames();
+/// Read on first use.
+const std::vector<std::shared_ptr<const Recording>>& shippedRecordings();
+
+}  // namespace warpslot
