@@ -30,6 +30,8 @@ const std::vector<Preset>& allPresets() {
     for (TomlReader& table : TomlReader::parse(resourceText("presets.toml"), "presets.toml").tables("preset")) {
       Preset& preset = read.emplace_back(Preset{.about = table.text("about")});
       table.read("topic", preset.topic);
+      table.read("views", preset.views);
+      table.read("partition", preset.partition, 0, kMaxPartitions - 1);
       readScenario(table, preset.scenario);
       table.finish();
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "views/charts/charts.h"
+#include "views/course/course_figures.h"
 #include "views/figure/issue_bars.h"
 #include "views/sm/sm_figure.h"
 #include "views/timeline/slot_views.h"
@@ -14,7 +15,20 @@ const std::vector<FigureKind>& allFigures() {
       {.id = "slots", .label = "Issue slots", .group = Timeline, .make = makeSlotsFigure, .byPartition = true},
       {.id = "warps", .label = "Warps", .group = Timeline, .make = makeWarpsFigure, .byPartition = true},
       {"strip", "FP / INT strip", Timeline, makeStripFigure},
+      {.id = "lanes",
+       .label = "Lanes",
+       .group = Timeline,
+       .make = makeLanesFigure,
+       .oneChip = true,
+       .byPartition = true},
+      {.id = "blocks", .label = "Blocks", .group = Timeline, .make = makeBlocksFigure, .byPartition = true},
       {.id = "sm", .label = "Streaming multiprocessor", .group = Diagram, .make = makeSmFigure, .oneChip = true},
+      {.id = "threads", .label = "Threads become warps", .group = Diagram, .make = makeThreadsFigure, .oneChip = true},
+      {.id = "banks", .label = "Shared-memory banks", .group = Diagram, .make = makeBanksFigure, .oneChip = true},
+      {.id = "coalescing", .label = "Coalescing", .group = Diagram, .make = makeCoalescingFigure, .oneChip = true},
+      {.id = "occupancy", .label = "Occupancy", .group = Diagram, .make = makeOccupancyFigure, .oneChip = true},
+      {.id = "chip", .label = "The whole chip", .group = Diagram, .make = makeChipFigure, .oneChip = true},
+      {"types", "Data types", Diagram, makeCostsFigure},
       {.id = "chart", .label = "Sweep", .group = Chart, .make = makeSweepChart, .needsSweep = true},
       {"pipes", "Pipe use", Chart, makePipeChart},
       {"states", "Warp states", Chart, makeStateChart},

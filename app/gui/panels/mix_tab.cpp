@@ -1,9 +1,9 @@
 #include "app/gui/panels/mix_tab.h"
 
-#include <QStandardItemModel>
 #include "app/gui/controls/fold.h"
 #include "app/gui/controls/parameter_control.h"
 #include "app/gui/controls/parts.h"
+#include "app/gui/course/topic_list.h"
 #include "core/scenario/presets.h"
 
 namespace warpslot {
@@ -17,23 +17,14 @@ QComboBox* presetList(Document& document) {
   QComboBox* list = comboBox("preset", "Preset");
   list->setPlaceholderText("Your own mix");
   const std::vector<Preset>& presets = allPresets();
-  for (int index = 0; index < std::ssize(presets); ++index) {
-    const Preset& preset = presets[index];
-    if (index == 0 || presets[index - 1].topic != preset.topic) {
-      list->addItem(qs(preset.topic).toUpper(), -1);
-      static_cast<QStandardItemModel*>(list->model())->item(list->count() - 1)->setEnabled(false);
-    }
-    list->addItem(qs(preset.scenario.title), index);
-    list->setItemData(list->count() - 1, asHtml(preset.about), Qt::ToolTipRole);
-  }
+  for (const Preset& preset : presets) addUnderTopic(*list, preset.topic, preset.scenario.title, preset.about);
   QObject::connect(list, &QComboBox::activated, list, [list, &document] {
     document.edit("preset", allPresets()[list->currentData().toInt()].appliedTo(document.scenario()));
   });
   const auto follow = [list, &document, &presets] {
     const auto match =
         std::ranges::find_if(presets, [&](const Preset& preset) { return preset.matches(document.scenario()); });
-    list->setCurrentIndex(list->findData(static_cast<int>(match - presets.begin())));
-    list->setToolTip(list->currentData(Qt::ToolTipRole).toString());
+    showChoice(*list, match - presets.begin());
   };
   QObject::connect(&document, &Document::changed, list, follow);
   follow();

@@ -4,6 +4,7 @@
 #include "app/gui/controls/fold.h"
 #include "app/gui/controls/parameter_control.h"
 #include "app/gui/controls/parts.h"
+#include "core/base/text.h"
 #include "core/scenario/editing.h"
 
 namespace warpslot {
@@ -15,18 +16,37 @@ void addGroup(QVBoxLayout& layout, Document& document, ParameterGroup group) {
   }
 }
 
-/// Folded until it is wanted, or until one of its settings is not the usual one.
-Fold* groupFold(Document& document, const QString& title, const QString& id, ParameterGroup group) {
-  auto* fold = new Fold(title, id, [&document, group](QVBoxLayout& body) { addGroup(body, document, group); });
-  fold->openWhen(document, [group](const Scenario& scenario) {
-    Scenario usual;
-    usual.source = scenario.source;
-    return std::ranges::any_of(allParameters(), [&](const Parameter& parameter) {
-      return parameter.group == group && parameter.unusedIn(scenario).empty() &&
-             parameter.get(scenario) != parameter.get(usual);
-    });
-  });
-  return fold;
+struct PictureLink {
+  ParameterGroup group;
+  const char* figure;
+  const char* label;
+};
+
+constexpr std::array kPictureLinks{PictureLink{ParameterGroup::Divergence, "threads", "Threads"},
+                                   PictureLink{ParameterGroup::Divergence, "lanes", "Lanes"},
+                                   PictureLink{ParameterGroup::Memory, "banks", "Banks"},
+                                   PictureLink{ParameterGroup::Memory, "coalescing", "Coalescing"},
+                                   PictureLink{ParameterGroup::Blocks, "occupancy", "Occupancy"},
+                                   PictureLink{ParameterGroup::Blocks, "chip", "Whole chip"}};
+
+QLabel* occupancyLine(Document& document) {
+  QLabel* label = named(plainLabel({}, "muted"), "occupancy-line", "");
+  const auto follow = [label, &document] {
+    const Scenario& scenario = document.scenario();
+    std::string text = "Give a block size, and occupancy sets the warps.";
+    if (scenario.launch.given()) {
+      text.clear();
+      for (const Chip& chip : chipsOf(scenario)) {
+        const Occupancy occupancy = occupancyOf(scenario.launch.block, chip.arch->limits);
+        text += fmt::format("{}{}: room for {}, limited by {}.", text.empty() ? "" : "\n", chip.shortName(),
+                            counted(occupancy.blocks, "block"), occupancy.limiterNames());
+      }
+    }
+    label->setText(qs(text));
+  };
+  QObject::connect(&document, &Document::changed, label, follow);
+  follow();
+  return label;
 }
 
 void addScheduling(QVBoxLayout& body, Document& document) {
@@ -94,15 +114,44 @@ void WorkloadPanel::addSource(const QString& title, QWidget* tab) {
   follow();
 }
 
+void WorkloadPanel::addLinks(QVBoxLayout& body, ParameterGroup group) {
+  QHBoxLayout* line = row(nullptr, 4);
+  body.addLayout(line);
+  for (const PictureLink& link : kPictureLinks) {
+    if (link.group != group) continue;
+    QPushButton* show = button(link.label, [this, &link] { showFigure_(findFigure(link.figure)); });
+    show->setToolTip("Show the picture");
+    line->addWidget(named(show, QString("show-") + link.figure, QString("Show ") + link.label));
+  }
+}
+
+/// Folded until it is wanted, or until one of its settings is not the usual one.
+Fold* WorkloadPanel::groupFold(const QString& title, const QString& id, ParameterGroup group) {
+  auto* fold = new Fold(title, id, [this, group](QVBoxLayout& body) {
+    addLinks(body, group);
+    if (group == ParameterGroup::Blocks) body.addWidget(occupancyLine(document_));
+    addGroup(body, document_, group);
+  });
+  fold->openWhen(document_, [group](const Scenario& scenario) {
+    Scenario usual;
+    usual.source = scenario.source;
+    return std::ranges::any_of(allParameters(), [&](const Parameter& parameter) {
+      return parameter.group == group && parameter.unusedIn(scenario).empty() &&
+             parameter.get(scenario) != parameter.get(usual);
+    });
+  });
+  return fold;
+}
+
 void WorkloadPanel::addSettings(QVBoxLayout& layout) {
   layout.addWidget(plainLabel("Parallelism", "heading"));
   addGroup(layout, document_, ParameterGroup::Parallelism);
-  Fold* machine = groupFold(document_, "Textbook machine", "machine", ParameterGroup::Machine);
-  Fold* divergence = groupFold(document_, "Divergence", "divergence", ParameterGroup::Divergence);
+  Fold* machine = groupFold("Textbook machine", "machine", ParameterGroup::Machine);
+  Fold* divergence = groupFold("Divergence", "divergence", ParameterGroup::Divergence);
   layout.addWidget(machine);
   layout.addWidget(divergence);
-  layout.addWidget(groupFold(document_, "Strides and caches", "memory", ParameterGroup::Memory));
-  layout.addWidget(groupFold(document_, "Blocks, registers, occupancy", "occupancy", ParameterGroup::Blocks));
+  layout.addWidget(groupFold("Strides and caches", "memory", ParameterGroup::Memory));
+  layout.addWidget(groupFold("Blocks, registers, occupancy", "occupancy", ParameterGroup::Blocks));
   layout.addWidget(new Fold("Scheduler policy, iterations", "scheduling",
                             [this](QVBoxLayout& body) { addScheduling(body, document_); }));
 

@@ -1,0 +1,231 @@
+#include "core/base/text.h"
+#include "core/scenario/waves.h"
+#include "views/course/course_figures.h"
+#include "views/course/lane_strip.h"
+
+namespace warpslot {
+namespace {
+
+/// A grid takes far longer than the run that is drawn, so the playhead goes through it in this many steps, and again.
+constexpr int kGridSteps = 48;
+constexpr int kWavesEffort = 60'000;
+
+/// Rows and columns for `count` cells in a rectangle, as near to square as they come.
+struct Tiling {
+  Tiling(const QRectF& whole, int count) : rect(whole) {
+    const auto sideWith = [&](int across) {
+      const int down = (count + across - 1) / across;
+      // A full last row is worth a little size.
+      return std::min(rect.width() / across, rect.height() / down) * (count % across == 0 ? 1.15 : 1);
+    };
+    for (int across = 2; across <= count; ++across) {
+      if (sideWith(across) > sideWith(columns)) columns = across;
+    }
+    rows = (count + columns - 1) / columns;
+  }
+
+  QRectF cell(int index, double gap) const {
+    const QSizeF size((rect.width() + gap) / columns, (rect.height() + gap) / rows);
+    const int row = index / columns;
+    return {rect.topLeft() + QPointF(index % columns * size.width(), row * size.height()), size - QSizeF(gap, gap)};
+  }
+
+  QRectF rect;
+  int columns = 1;
+  int rows = 1;
+};
+
+/// The engine's queue above the SMs, and beside them every SM against time.
+struct ChipLayout {
+  ChipLayout(const QRectF& rect, int count)
+      : engine(rect.left(), rect.top() + kHeadlineHeight, rect.width() * 0.66, 24),
+        sms({QPointF(engine.left(), engine.bottom() + 8), QPointF(engine.right(), rect.bottom())}, count),
+        chart(QPointF(engine.right() + 44, engine.bottom()), rect.bottomRight() - QPointF(1, 18)) {}
+
+  QRectF sm(int index) const { return sms.cell(index, sms.rect.width() / sms.columns > 36 ? 4 : 2); }
+
+  QRectF engine;
+  Tiling sms;
+  QRectF chart;
+};
+
+class ChipFigure : public Figure {
+ public:
+  explicit ChipFigure(Subject shown)
+      : Figure(std::move(shown)),
+        chip_(subject().runs().front()->outcome.chip),
+        waves_(wavesOf(subject().scenario(), chip_, kWavesEffort)) {}
+
+  std::string title() const override { return "The whole " + chip_.product.name; }
+  std::string note() const override {
+    return fmt::format("{} × {} · the playhead crosses the grid in {} steps", counted(waves_.sms, "SM"),
+                       counted(waves_.blocksPerSm, "block"), kGridSteps);
+  }
+  Motion motion() const override { return Motion::Gliding; }
+  bool explainsOnHover() const override { return true; }
+  double heightFor(double /*width*/) const override { return 440; }
+  double leastHeight(double /*width*/) const override { return 190; }
+
+  Legend legend(const Theme& theme) const override {
+    return {{"Block of a full wave", theme.accent},
+            {"Block of the tail", theme.of(WorkClass::Int32)},
+            {"Free place", theme.inset},
+            {.label = "Idle SM", .swatch = LegendItem::Swatch::Hatched}};
+  }
+
+  void paintBackdrop(Canvas& canvas, const QRectF& rect) const override {
+    paintHeadline(
+        canvas, rect,
+        fmt::format("{} in {} waves of {}:", counted(waves_.grid, "block"),
+                    decimal(static_cast<double>(waves_.grid) / waves_.waveBlocks(), 2), grouped(waves_.waveBlocks())),
+        fmt::format("the chip works at {} of its full pace", percent(waves_.efficiency())));
+    paintChart(canvas, ChipLayout(rect, waves_.sms).chart);
+  }
+
+  void paint(Canvas& canvas, const QRectF& rect, const Viewpoint& viewpoint) const override {
+    const ChipLayout layout(rect, waves_.sms);
+    const double time = timeAt(viewpoint);
+    paintEngine(canvas, layout.engine, waves_.waveAt(time));
+    for (int sm = 0; sm < waves_.sms; ++sm) paintSm(canvas, layout.sm(sm), sm, time);
+    const double x = layout.chart.left() + layout.chart.width() * time / waves_.cycles();
+    canvas.line({x, layout.chart.top() - 2}, {x, layout.chart.bottom() + 2}, canvas.theme().playhead, 2);
+  }
+
+  std::optional<Hit> hitAt(const QRectF& rect, const Viewpoint& viewpoint, QPointF point) const override {
+    const ChipLayout layout(rect, waves_.sms);
+    if (layout.chart.contains(point)) return Hit{layout.chart, {"Waves", waves_.sentence()}};
+    if (layout.engine.contains(point)) {
+      return Hit{layout.engine,
+                 {"GigaThread engine",
+                  "It deals a grid's blocks to the SMs that have room, and a block stays on its SM to the end. Here "
+                  "all blocks are "
+                  "equal and are dealt in turn, so they finish in waves."}};
+    }
+    for (int sm = 0; sm < waves_.sms; ++sm) {
+      if (layout.sm(sm).contains(point)) return hitOnSm(layout.sm(sm), sm, timeAt(viewpoint));
+    }
+    return std::nullopt;
+  }
+
+  std::vector<QPointF> stops(const QRectF& rect, const Viewpoint& /*viewpoint*/) const override {
+    const ChipLayout layout(rect, waves_.sms);
+    return {layout.engine.center(), layout.chart.center(), layout.sm(0).center(), layout.sm(waves_.sms - 1).center()};
+  }
+
+ private:
+  double timeAt(const Viewpoint& viewpoint) const {
+    return (static_cast<double>(viewpoint.cycle % kGridSteps) + 0.99 * viewpoint.phase) / kGridSteps * waves_.cycles();
+  }
+
+  /// How far an SM is through its blocks; 1 when it has none.
+  double progressOf(int sm, double time) const {
+    const int wave = waves_.waveAt(time);
+    return waves_.blocksOn(sm, wave) == 0
+               ? 1
+               : std::min(1.0, (time - wave * waves_.fullCycles) / waves_.cyclesOf(sm, wave));
+  }
+
+  QColor colourOfWave(int wave, const Theme& theme) const {
+    const bool tail = wave == waves_.count() - 1 && waves_.tailBlocks() < waves_.waveBlocks();
+    return tail ? theme.of(WorkClass::Int32) : theme.accent;
+  }
+
+  void paintEngine(Canvas& canvas, const QRectF& box, int wave) const {
+    const Theme& theme = canvas.theme();
+    const int waiting = std::max(0, waves_.grid - (wave + 1) * waves_.waveBlocks());
+    canvas.box(box, theme.panel, theme.border, 5);
+    canvas.box({box.topLeft(), QSizeF(box.width() * waiting / waves_.grid, box.height())},
+               blend(theme.panel, theme.accent, 0.25), {}, 5);
+    canvas.text(box.adjusted(8, 0, 0, 0), "GigaThread engine", {12, true, {}, Qt::AlignLeft});
+    canvas.text(box.adjusted(130, 0, -8, 0),
+                fmt::format("wave {} of {} · {} waiting", grouped(wave + 1), grouped(waves_.count()),
+                            counted(waiting, "block")),
+                {12, false, {}, Qt::AlignRight});
+  }
+
+  void paintSm(Canvas& canvas, const QRectF& box, int sm, double time) const {
+    const Theme& theme = canvas.theme();
+    const int wave = waves_.waveAt(time);
+    const double progress = progressOf(sm, time);
+    if (progress >= 1) {
+      canvas.hatched(box);
+      return;
+    }
+    canvas.box(box, theme.panel, theme.hatch, 3);
+    QRectF inside = box.adjusted(2.5, 2.5, -2.5, -2.5);
+    if (box.height() > 38) {
+      canvas.textThatFits({inside.topLeft(), QSizeF(inside.width(), 12)},
+                          {fmt::format("SM {}", sm), std::to_string(sm)}, {10, false, theme.muted});
+      inside.setTop(inside.top() + 13);
+    }
+    const Tiling places(inside, waves_.blocksPerSm);
+    const QColor colour = colourOfWave(wave, theme);
+    for (int place = 0; place < waves_.blocksPerSm; ++place) {
+      const QRectF cell = places.cell(place, inside.width() / places.columns > 4 ? 1 : 0.4);
+      const bool held = place < waves_.blocksOn(sm, wave);
+      canvas.painter().fillRect(cell, held ? paled(colour, theme) : theme.inset);
+      if (held) canvas.painter().fillRect(cell.adjusted(0, 0, -cell.width() * (1 - progress), 0), colour);
+    }
+  }
+
+  void paintChart(Canvas& canvas, const QRectF& chart) const {
+    const Theme& theme = canvas.theme();
+    const auto xOf = [&](double time) { return chart.left() + chart.width() * time / waves_.cycles(); };
+    const int last = waves_.count() - 1;
+    const double tailStart = last * waves_.fullCycles;
+    canvas.hatched({QPointF(xOf(tailStart), chart.top()), chart.bottomRight()}, 0);
+    canvas.box({chart.topLeft(), QPointF(xOf(tailStart), chart.bottom())}, theme.accent, {}, 0);
+    // The SMs that have one block more, then the rest.
+    const int fuller = waves_.tailBlocks() % waves_.sms;
+    const double split = chart.top() + chart.height() * fuller / waves_.sms;
+    const QColor tail = colourOfWave(last, theme);
+    canvas.box({QPointF(xOf(tailStart), chart.top()), QPointF(chart.right(), split)}, tail, {}, 0);
+    canvas.box({QPointF(xOf(tailStart), split),
+                QPointF(xOf(tailStart + waves_.cyclesOf(waves_.sms - 1, last)), chart.bottom())},
+               tail, {}, 0);
+    const double waveWidth = xOf(waves_.fullCycles) - chart.left();
+    for (int wave = 0; wave < last && waveWidth > 4; ++wave) {
+      const QRectF column(xOf(wave * waves_.fullCycles), chart.top(), waveWidth, chart.height());
+      canvas.line(column.topRight(), column.bottomRight(), theme.card, 1.5);
+      canvas.textThatFits(column, {fmt::format("Wave {}", wave + 1), std::to_string(wave + 1)},
+                          {12, true, textOn(theme.accent)});
+    }
+    const TextStyle small{11, false, theme.muted, Qt::AlignRight};
+    canvas.text({chart.left(), chart.top() - 24, chart.width(), 20}, "Each SM against time",
+                {12, true, {}, Qt::AlignLeft});
+    canvas.text({chart.left() - 40, chart.top(), 36, 12}, "SM 0", small);
+    canvas.text({chart.left() - 40, chart.bottom() - 12, 36, 12}, std::to_string(waves_.sms - 1), small);
+    const std::string total = grouped(std::llround(waves_.cycles()));
+    canvas.textThatFits({chart.left(), chart.bottom() + 2, chart.width(), 16},
+                        {total + " cycles for each iteration of a block's loop", total + " cycles per iteration"},
+                        small);
+  }
+
+  Hit hitOnSm(const QRectF& box, int sm, double time) const {
+    const int wave = waves_.waveAt(time);
+    const std::string heading = fmt::format("SM {}", sm);
+    if (progressOf(sm, time) >= 1)
+      return {box, {heading + " is idle", "The grid has no block left for it, and other SMs have yet to finish."}};
+    const int blocks = waves_.blocksOn(sm, wave);
+    Hit hit{
+        box,
+        {heading, fmt::format("It holds {} ({}), from block {} on, for {} cycles an iteration. Click to open it.",
+                              counted(blocks, "block"), counted(std::int64_t{blocks} * waves_.warpsPerBlock, "warp"),
+                              grouped(waves_.blockAt(sm, wave, 0)), grouped(std::llround(waves_.cyclesOf(sm, wave))))}};
+    hit.opens = "sm";
+    if (blocks < waves_.blocksPerSm)
+      hit.scenario = std::make_shared<Scenario>(withResidentBlocks(subject().scenario(), blocks));
+    return hit;
+  }
+
+  const Chip& chip_;
+  Waves waves_;
+};
+
+}  // namespace
+
+std::unique_ptr<Figure> makeChipFigure(Subject subject) {
+  return std::make_unique<ChipFigure>(std::move(subject));
+}
+
+}  // namespace warpslot
