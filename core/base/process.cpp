@@ -1,5 +1,7 @@
 #include "core/base/process.h"
 
+#ifndef _WIN32
+
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
@@ -13,6 +15,10 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 extern char** environ;
 
@@ -102,7 +108,14 @@ ToolOutput runTool(const std::filesystem::path& program, const std::vector<std::
 
 std::filesystem::path besideThisProgram(std::string_view name) {
   std::error_code ignored;
+#ifdef __APPLE__
+  std::array<char, 4096> self{};
+  std::uint32_t size = self.size();
+  _NSGetExecutablePath(self.data(), &size);
+  return std::filesystem::weakly_canonical(self.data(), ignored).parent_path() / name;
+#else
   return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / name;
+#endif
 }
 
 TemporaryFile::TemporaryFile(std::string_view bytes) {
@@ -121,3 +134,5 @@ TemporaryFile::~TemporaryFile() {
 }
 
 }  // namespace warpslot
+
+#endif
