@@ -6,4 +6,13 @@ target_link_libraries(gui-tests PRIVATE warpslot_gui warpslot_test_support Qt6::
 target_precompile_headers(gui-tests PRIVATE
   <gmock/gmock.h> <fmt/format.h> <filesystem> <QApplication> <QComboBox> <QLabel> <QMainWindow> <QPainter> <QTest>)
 add_dependencies(gui-tests warpslot warpslot-cli)
-gtest_discover_tests(gui-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+gtest_discover_tests(gui-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER "-Display*")
+
+# These need an X server, with Mesa's software GL.
+add_test(NAME Display COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24"
+  $<TARGET_FILE:gui-tests> --gtest_filter=Display*)
+set_tests_properties(Display PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)
+
+if(WARPSLOT_BENCHMARKS)
+  include(bench/window_bench.cmake)
+endif()

@@ -24,19 +24,20 @@ Verdict comparedVerdict(const std::vector<const Outcome*>& outcomes) {
   for (const Outcome* baseline : std::span(outcomes).subspan(1)) {
     const SpeedUp gain = speedUp(subject, *baseline);
     const std::string& name = baseline->chip.shortName();
+    const Product& ours = subject.chip.product;
+    const Product& theirs = baseline->chip.product;
+    const std::string products = subject.chip.productNamed && baseline->chip.productNamed
+                                     ? ""
+                                     : fmt::format("{} and {}, ", ours.name, theirs.name);
+    const std::string whole = fmt::format("{:.2f}× for the whole GPU ({}{} against {} SMs, at boost clocks).",
+                                          gain.perProduct, products, ours.sms, theirs.sms);
     if (verdict.figure.empty()) {
       verdict.figure = fmt::format("{:.2f}×", gain.perSmAndCycle);
       verdict.meaning = fmt::format("{} over {}, per SM and cycle", subject.chip.shortName(), name);
+      verdict.details.push_back(whole);
     } else {
-      verdict.details.push_back(fmt::format("{:.2f}× over {}, per SM and cycle", gain.perSmAndCycle, name));
+      verdict.details.push_back(fmt::format("Over {}: {:.2f}× per SM and cycle, {}", name, gain.perSmAndCycle, whole));
     }
-    const Product& ours = subject.chip.product;
-    const Product& theirs = baseline->chip.product;
-    const bool named = subject.chip.productNamed && baseline->chip.productNamed;
-    verdict.details.push_back(fmt::format("{:.2f}× for the whole GPU{}: {} against {} SMs, {} against {} MHz",
-                                          gain.perProduct,
-                                          named ? "" : fmt::format(" ({}, {})", ours.name, theirs.name), ours.sms,
-                                          theirs.sms, grouped(ours.megahertz), grouped(theirs.megahertz)));
   }
   return verdict;
 }

@@ -30,13 +30,14 @@ class Activity {
     const QColor fill = dimmed ? theme_.panel : theme_.of(state);
     const QColor ink = faint ? theme_.hatch : textOn(fill);
     const bool ready = state == WarpState::NotSelected && !dimmed;
-    canvas_.box(rect, fill, ready ? theme_.text : faint ? theme_.border : QColor(), std::min(12.0, rect.height() / 2));
-    const std::string name = fmt::format("W{}", warp);
+    canvas_.box(rect, fill, ready ? theme_.text : faint ? theme_.border : QColor(), std::min(12.0, rect.width() / 4));
+    const std::string name = fmt::format("{}{}", rect.width() >= 28 ? "W" : "", warp);
     const WarpStateInfo& info = infoOf(state);
     if (rect.height() >= 26) {
       const QRectF upper(rect.left(), rect.center().y() - 12.5, rect.width(), 13);
-      canvas_.textThatFits(upper, {name, std::to_string(warp)}, {10, true, ink});
-      canvas_.textThatFits(upper.translated(0, 11.5), {info.word, info.letter}, {9, false, ink});
+      canvas_.text(upper, name, {10, true, ink});
+      canvas_.textThatFits(upper.translated(0, 11.5), {rect.width() >= 28 ? info.word : info.letter, info.letter},
+                           {9, false, ink});
     } else {
       canvas_.textThatFits(
           rect.adjusted(1, 0, -1, 0),
@@ -74,7 +75,7 @@ class Activity {
     canvas_.textThatFits(
         unit.status,
         {fmt::format("{} · threads {}–{}", warp, first, end - 1), fmt::format("{} · {}–{}", warp, first, end - 1),
-         fmt::format("{} {}–{}", warp, first, end - 1), warp},
+         fmt::format("{}·{}–{}", warp, first, end - 1), warp},
         status);
   }
 
@@ -87,7 +88,8 @@ class Activity {
     constexpr double height = 15;
     const SmLayout::Partition& place = layout_.partitions[partition];
     const QRectF& warp = layout_.warps[issue.warp];
-    QPolygonF path({warp.center(), {place.registers.center().x(), place.scheduler.center().y()}});
+    QPolygonF path({{warp.center().x(), warp.bottom() + height / 2 - 3},
+                    {place.registers.center().x(), place.scheduler.center().y()}});
     path += layout_.wire(partition, layout_.unitOf(issue.pipe, partition));
     path.back().ry() = std::max(path.back().y() - height / 2 - 2, path[path.size() - 2].y() - 5);
     // It arrives before the cycle ends, so that it can be read.
@@ -114,8 +116,7 @@ class Activity {
       for (std::size_t i = end - std::min<std::size_t>(end, mostLookedAt); i < end; ++i) {
         const Issue& issue = trace_.issues[partition][i];
         if (now >= static_cast<double>(issue.result()) || now < static_cast<double>(issue.start())) continue;
-        const Behaviour behaviour = trace_.program->operationOf(trace_.instructionOf(issue)).kind->behaviour;
-        if (behaviour != Behaviour::GlobalMemory && behaviour != Behaviour::SharedMemory) continue;
+        if (!travelsToMemory(*trace_.program, trace_.instructionOf(issue))) continue;
         const double progress =
             (now - static_cast<double>(issue.start())) / static_cast<double>(issue.result() - issue.start());
         const bool returning = progress > 0.5;

@@ -71,7 +71,12 @@ class SmFigure : public Figure {
       if (std::ranges::none_of(subject().runs(), occurs)) continue;
       const auto state = static_cast<WarpState>(i);
       LegendItem& item = items.emplace_back(legendFor(state, theme));
-      item.label = fmt::format("{}: {}", infoOf(state).word, infoOf(state).meaning);
+      item.label = fmt::format("{} ({})", infoOf(state).word, infoOf(state).id);
+    }
+    for (const WorkClass workClass : subject().classes()) {
+      if (workClass != WorkClass::Shared && workClass != WorkClass::Global) continue;
+      items.push_back({std::string(infoOf(workClass).label) + " request: hollow going out, solid coming back",
+                       theme.of(workClass), LegendItem::Swatch::Dot});
     }
     return items;
   }
@@ -83,7 +88,7 @@ class SmFigure : public Figure {
         canvas.text(heading, placed.trace.chip.title(), {14, true, {}, Qt::AlignLeft});
         canvas.text(heading, chipFacts(placed.trace.chip), {12, false, canvas.theme().muted, Qt::AlignRight});
       }
-      within(canvas, placed, [&] { paintSmParts(canvas, placed.layout, placed.trace.chip); });
+      within(canvas, placed, [&] { paintSmParts(canvas, placed.layout, placed.trace); });
     }
   }
 

@@ -31,18 +31,20 @@ QRectF cutTop(QRectF& room, double height, double gap = 0) {
   return strip;
 }
 
-/// Square lanes in the grid that makes them largest.
-std::vector<QRectF> laneGrid(int lanes, const QRectF& room, double mostPitch) {
-  int columns = lanes;
-  double pitch = 0;
-  for (int across = lanes; across >= 1; --across) {
-    if (lanes % across != 0) continue;
-    const double fits = std::min({room.width() / across, room.height() * across / lanes, mostPitch});
-    if (fits > pitch + 0.01) std::tie(pitch, columns) = std::pair(fits, across);
-  }
+/// Four by four or eight by four in a large unit; one or two lines in a small one.
+int laneColumns(int lanes, bool large) {
+  const int rows = large ? (lanes >= 16 ? 4 : lanes >= 8 ? 2 : 1) : (lanes > 8 ? 2 : 1);
+  return std::max(1, (lanes + rows - 1) / rows);
+}
+
+double lanePitch(int lanes, int columns, QSizeF room) {
+  return std::min(room.width() / columns, room.height() / std::max(1, (lanes + columns - 1) / columns));
+}
+
+std::vector<QRectF> laneGrid(int lanes, int columns, double pitch, const QRectF& room) {
   std::vector<QRectF> squares;
   const double side = pitch * 0.84;
-  const int rows = lanes / std::max(columns, 1);
+  const int rows = (lanes + columns - 1) / columns;
   const QPointF origin = room.center() - QPointF(pitch * (columns - 1) + side, pitch * (rows - 1) + side) / 2;
   squares.reserve(lanes);
   for (int lane = 0; lane < lanes; ++lane) {
@@ -76,9 +78,10 @@ void SmLayout::placePartition(const Architecture& arch, int index, int warpCount
 
   const int count = arch.scheduling.partitions;
   const int most = (warpCount + count - 1) / count;
-  const int roomy = std::max(4, static_cast<int>(room.width() / 46));
-  const int columns = most <= 2 * roomy ? roomy : (most + (most > 4 * roomy ? 2 : 1)) / (most > 4 * roomy ? 3 : 2);
-  const int rows = (most + columns - 1) / columns;
+  const int roomy =
+      std::max({4, static_cast<int>(room.width() / 46), std::min(most, static_cast<int>(room.width() / 30))});
+  const int rows = most <= roomy ? 1 : most <= 4 * roomy ? 2 : 3;
+  const int columns = rows == 1 ? roomy : std::max(4, (most + rows - 1) / rows);
   const QRectF pool = cutTop(room, std::min(34.0 * rows, (rows == 1 ? 32 : 44) + spare * 0.5), kUnitGap);
   const double height = (pool.height() - 2 * (rows - 1)) / rows;
   for (int member = 0; index + member * count < warpCount; ++member) {
@@ -126,20 +129,32 @@ void SmLayout::placeShared(const Architecture& arch, const QRectF& rect) {
 void SmLayout::placeUnits(const Architecture& arch, const std::vector<int>& pipes, int partition, const QRectF& row) {
   // A long name gets a little more room.
   const auto weightOf = [&](int pipe) {
-    return std::max(9.0, static_cast<double>(arch.pipes[pipe].label.size()) + 1.5);
+    return std::max(10.0, static_cast<double>(arch.pipes[pipe].label.size()) + 1.5);
   };
   double weights = 0;
   for (const int pipe : pipes) weights += weightOf(pipe);
   const double perWeight = (row.width() - kUnitGap * (static_cast<double>(pipes.size()) - 1)) / weights;
+  const bool large = row.height() >= kLargeUnit;
+  const auto laneRoom = [large](const QRectF& rect) { return rect.adjusted(4, 17, -4, large ? -17 : -3); };
+  const auto pitchOf = [&](int pipe) {
+    const int lanes = arch.pipes[pipe].lanes;
+    return lanePitch(lanes, laneColumns(lanes, large),
+                     laneRoom({0, 0, weightOf(pipe) * perWeight, row.height()}).size());
+  };
+  // Math lanes are all of one size, so that their numbers can be compared at a glance.
+  double mostPitch = large ? 22 : 9;
+  for (const int pipe : pipes) {
+    if (arch.pipes[pipe].role == PipeRole::Math) mostPitch = std::min(mostPitch, pitchOf(pipe));
+  }
   double left = row.left();
   for (const int pipe : pipes) {
     Unit& unit = units.emplace_back(Unit{pipe, partition, {left, row.top(), weightOf(pipe) * perWeight, row.height()}});
     left = unit.rect.right() + kUnitGap;
     QRectF room = unit.rect.adjusted(1, 2, -1, -3);
     unit.label = cutTop(room, 15);
-    const bool large = row.height() >= kLargeUnit;
-    if (large) unit.status = {room.left(), room.bottom() - 12, room.width(), 12};
-    unit.lanes = laneGrid(arch.pipes[pipe].lanes, room.adjusted(2, 0, -2, large ? -13 : 0), large ? 22 : 9);
+    if (large) unit.status = {room.left() + 1, room.bottom() - 12, room.width() - 2, 12};
+    const int lanes = arch.pipes[pipe].lanes;
+    unit.lanes = laneGrid(lanes, laneColumns(lanes, large), std::min(mostPitch, pitchOf(pipe)), laneRoom(unit.rect));
   }
 }
 

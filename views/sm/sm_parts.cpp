@@ -44,13 +44,17 @@ void paintUnit(Canvas& canvas, const SmLayout::Unit& unit, const Pipe& pipe, boo
   for (const QRectF& lane : unit.lanes) canvas.box(lane, theme.inset, {}, lane.width() / 5);
 }
 
-void paintMemory(Canvas& canvas, const SmLayout& layout, const Chip& chip) {
+void paintMemory(Canvas& canvas, const SmLayout& layout, const Trace& trace) {
+  const Chip& chip = trace.chip;
+  // Requests run along under the names.
+  const auto travels = [&](const Instruction& instruction) { return travelsToMemory(*trace.program, instruction); };
+  const double lift = std::ranges::any_of(trace.program->instructions, travels) ? 18 : 9;
   const Theme& theme = canvas.theme();
   const double middle = layout.l1.center().y();
   canvas.line({layout.l1.right(), middle}, {layout.dram.left(), middle}, theme.hatch, 1.5);
   const auto level = [&](const QRectF& rect, std::initializer_list<std::string_view> names, Qt::PenStyle edge) {
     canvas.box(rect, theme.panel, edge == Qt::SolidLine ? theme.border : theme.hatch, 6, 1, edge);
-    canvas.textThatFits({rect.left() + 3, middle - 18, rect.width() - 6, 18}, names, {10, true, theme.muted});
+    canvas.textThatFits({rect.left() + 3, middle - lift, rect.width() - 6, 18}, names, {10, true, theme.muted});
   };
   const int kilobytes = chip.arch->limits.sharedKilobytes;
   level(layout.l1,
@@ -64,11 +68,16 @@ void paintMemory(Canvas& canvas, const SmLayout& layout, const Chip& chip) {
 
 }  // namespace
 
-void paintSmParts(Canvas& canvas, const SmLayout& layout, const Chip& chip) {
-  const Architecture& arch = *chip.arch;
+bool travelsToMemory(const Program& program, const Instruction& instruction) {
+  const Behaviour behaviour = program.operationOf(instruction).kind->behaviour;
+  return behaviour == Behaviour::GlobalMemory || behaviour == Behaviour::SharedMemory;
+}
+
+void paintSmParts(Canvas& canvas, const SmLayout& layout, const Trace& trace) {
+  const Architecture& arch = trace.arch();
   for (int index = 0; index < std::ssize(layout.partitions); ++index)
     paintPartition(canvas, layout.partitions[index], index, arch);
-  paintMemory(canvas, layout, chip);
+  paintMemory(canvas, layout, trace);
   for (const SmLayout::Unit& unit : layout.units) {
     const Pipe& pipe = arch.pipes[unit.pipe];
     if (pipe.role == PipeRole::Memory) continue;

@@ -2,6 +2,10 @@
 
 namespace warpslot {
 
+QColor unfilledColour(const Theme& theme) {
+  return blend(theme.panel, theme.inset, 0.4);
+}
+
 double cellGap(const ColumnAxis& axis) {
   return axis.columnWidth() >= 14 ? 2 : 1;
 }
@@ -19,7 +23,7 @@ QRectF cellRect(const ColumnAxis& axis, const QRectF& row, Cycle start, Cycle en
 }
 
 void fillCells(Canvas& canvas, const ColumnAxis& axis, std::span<const CellRow> rows) {
-  const QColor unfilled = blend(canvas.theme().panel, canvas.theme().inset, 0.4);
+  const QColor unfilled = unfilledColour(canvas.theme());
   for (const CellRow& row : rows) {
     const double radius = cellRadius(axis, row.rect);
     auto next = static_cast<Cycle>(axis.range.first);

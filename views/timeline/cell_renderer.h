@@ -21,6 +21,7 @@ struct CellRow {
   std::vector<Fill> fills;
 };
 
+QColor unfilledColour(const Theme& theme);
 /// Cells keep this far apart, and have this radius.
 double cellGap(const ColumnAxis& axis);
 double cellRadius(const ColumnAxis& axis, const QRectF& row);

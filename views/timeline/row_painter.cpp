@@ -102,8 +102,7 @@ void paintShares(Canvas& canvas, const ColumnAxis& axis, const TimelineLayout::P
     return std::round(std::clamp(axis.xOf(static_cast<double>(column)), bounds.left(), bounds.right()));
   };
   const Theme& theme = canvas.theme();
-  canvas.box({rect.topLeft(), QPointF(xOf(section->columns), rect.bottom())}, blend(theme.panel, theme.inset, 0.4), {},
-             0);
+  canvas.box({rect.topLeft(), QPointF(xOf(section->columns), rect.bottom())}, unfilledColour(theme), {}, 0);
 
   // Bars keep to fixed columns, so that they do not shimmer as the view moves.
   constexpr double barWidth = 3;

@@ -85,6 +85,7 @@ class StripFigure : public TimelineFigure {
   std::string title() const override { return "FP / INT strip"; }
   std::string note() const override { return "one warp, one iteration, every latency hidden"; }
   std::string unit() const override { return "slot"; }
+  double legibleColumn() const override { return 5; }  // lengths compare best on one line
   double usualColumns(double /*width*/) const override { return static_cast<double>(std::max<Cycle>(columns(), 16)); }
 
   Legend legend(const Theme& theme) const override {

@@ -24,6 +24,8 @@ class TimelineFigure : public Figure {
   virtual std::string unit() const { return "cycle"; }
   /// How many columns to show at this width until the user zooms.
   virtual double usualColumns(double width) const;
+  /// An export wraps rather than make its columns narrower than this.
+  virtual double legibleColumn() const { return 16; }
   /// The column that the playhead is in.
   Cycle columnOf(Cycle cycle) const { return std::min(cycle / sections_.front().cyclesPerColumn, columns() - 1); }
 

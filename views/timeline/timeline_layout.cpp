@@ -22,8 +22,8 @@ TimelineLayout::TimelineLayout(const std::vector<Section>& allSections, double l
                                ColumnRange range)
     : axis{rect.left() + labelWidth, std::max(1.0, rect.width() - labelWidth), range} {
   const double fixed = heightOf(allSections, 0);
-  const double pitch =
-      std::clamp((rect.height() - fixed) / (heightOf(allSections, 1) - fixed), kLeastPitch, kMostPitch);
+  const double pitch = std::clamp(std::floor((rect.height() - fixed) / (heightOf(allSections, 1) - fixed) + 1e-6),
+                                  kLeastPitch, kMostPitch);
   double y = rect.top() + kAxisHeight;
   for (const Section& section : allSections) {
     const QRectF heading(rect.left(), y, rect.width(), kHeadingHeight);

@@ -2,6 +2,8 @@
 
 #include <QScrollBar>
 #include <QtEvents>
+#include "views/gl/renderer.h"
+#include "views/gl/shader_viewport.h"
 #include "views/paint/fonts.h"
 #include "views/timeline/timeline_figure.h"
 #include "views/widgets/bubble.h"
@@ -15,6 +17,12 @@ FigureView::FigureView(QWidget* parent) : QAbstractScrollArea(parent) {
   viewport()->setMouseTracking(true);
   viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
   verticalScrollBar()->setSingleStep(24);
+}
+
+void FigureView::useShadersIfChosen() {
+  if (!usesShaders()) return;
+  setViewport(new ShaderViewport);
+  viewport()->setMouseTracking(true);
 }
 
 void FigureView::setFigure(std::unique_ptr<Figure> figure) {
@@ -129,7 +137,7 @@ void FigureView::refit() {
   viewport()->update();
 }
 
-void FigureView::paintFrame(QPainter& painter, CellRenderer* cells) {
+void FigureView::paintEvent(QPaintEvent* /*event*/) {
   const QRectF inSight = bounds().adjusted(0, 0, 0, -legendRoom_);
   const double ratio = devicePixelRatioF();
   if (backdrop_.isNull() || backdrop_.devicePixelRatio() != ratio) {
@@ -143,10 +151,11 @@ void FigureView::paintFrame(QPainter& painter, CellRenderer* cells) {
     behind.setClipRect(inSight);
     if (figure_) figure_->paintBackdrop(canvas, figureRect());
   }
+  QPainter painter(viewport());
   painter.drawPixmap(0, 0, backdrop_);
   painter.scale(magnification_, magnification_);
   Canvas canvas(painter, *theme_, inSight, labels_);
-  canvas.cellRenderer = cells;
+  canvas.cellRenderer = dynamic_cast<CellRenderer*>(viewport());
   painter.setClipRect(inSight.toAlignedRect());
   if (figure_) figure_->paint(canvas, figureRect(), viewpoint_);
   painter.setClipping(false);
@@ -161,11 +170,6 @@ void FigureView::paintFrame(QPainter& painter, CellRenderer* cells) {
   } else if (hit_) {
     paintBubble(canvas, hit_->rect, hit_->explanation, bounds());
   }
-}
-
-void FigureView::paintEvent(QPaintEvent* /*event*/) {
-  QPainter painter(viewport());
-  paintFrame(painter, nullptr);
 }
 
 void FigureView::resizeEvent(QResizeEvent* /*event*/) {

@@ -12,6 +12,8 @@ class FigureView : public QAbstractScrollArea {
  public:
   explicit FigureView(QWidget* parent = nullptr);
 
+  /// For a view of slots, before it is shown. See chooseRenderer().
+  void useShadersIfChosen();
   /// The zoom is kept while the new figure is of the same kind.
   void setFigure(std::unique_ptr<Figure> figure);
   const Figure* figure() const { return figure_.get(); }
@@ -33,9 +35,6 @@ class FigureView : public QAbstractScrollArea {
   const std::optional<Hit>& hit() const { return hit_; }
   /// Where the figure lies, in the viewport's pixels over the magnification.
   QRectF figureRect() const;
-
-  /// One frame. `cells` may be null.
-  void paintFrame(QPainter& painter, CellRenderer* cells);
 
  Q_SIGNALS:
   /// By a click or a key; an empty hit when the choice is let go.

@@ -13,6 +13,7 @@ namespace warpslot {
 
 CodeEditor::CodeEditor() : margin_(new QWidget(this)) {
   setFont(codeFont(12));
+  setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
   setLineWrapMode(QPlainTextEdit::NoWrap);
   setTabChangesFocus(true);
   setMinimumHeight(180);

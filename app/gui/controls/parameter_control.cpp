@@ -30,7 +30,7 @@ std::function<void()> addSlider(QVBoxLayout& layout, QHBoxLayout& line, Document
   box->setAlignment(Qt::AlignRight);
   box->setButtonSymbols(QAbstractSpinBox::NoButtons);
   box->setKeyboardTracking(false);
-  box->setFixedWidth(parameter.high > 99'999 ? 72 : 52);
+  box->setFixedWidth(parameter.high > 99'999 ? 72 : parameter.high > 999 ? 52 : 36);
   ignoreWheelUnlessFocused(box);
   line.addWidget(box);
   const bool isClass = parameter.group == ParameterGroup::Mix;

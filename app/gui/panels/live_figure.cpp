@@ -6,6 +6,7 @@ namespace warpslot {
 
 LiveFigure::LiveFigure(Workspace& workspace, const FigureKind& kind) : workspace_(workspace), kind_(&kind) {
   Playback& playback = workspace.playback();
+  if (kind.group == FigureKind::Group::Timeline) useShadersIfChosen();
   setTheme(workspace.theme());
   setTime(playback.cycle(), playback.phase());
   setEmphasis(workspace.line(), workspace.spotlight());

@@ -30,8 +30,8 @@ ResultPanel::ResultPanel(Workspace& workspace)
   assumptions_->hide();
   layout_->setSpacing(3);
   figure_->setFixedHeight(44);
-  for (QWidget* part : std::initializer_list<QWidget*>{plainLabel("Result", "title"), figure_, meaning_, bottlenecks_,
-                                                       details_, refusals_, assumptionsFold_}) {
+  for (QWidget* part : std::initializer_list<QWidget*>{plainLabel("Result", "title"), figure_, meaning_, details_,
+                                                       bottlenecks_, refusals_, assumptionsFold_}) {
     layout_->addWidget(part);
   }
   bottlenecks_->setContentsMargins(0, 4, 0, 2);
