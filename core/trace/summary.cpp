@@ -14,17 +14,17 @@ namespace {
 /// From here up a resource counts as the limit: the rest is lost at the edges of a loop.
 constexpr double kSaturated = 0.9;
 
-/// Warps do not always divide evenly; the fullest partition sets the pace, and averages understate its load.
+/// Work does not always divide evenly; the fullest partition sets the pace, and averages understate its load.
 double crowding(const Program& program, const Architecture& arch) {
-  const int partitions = arch.scheduling.partitions;
-  const int fullest = (program.warps + partitions - 1) / partitions;
-  return static_cast<double>(fullest) * partitions / program.warps;
+  std::vector<double> work(arch.scheduling.partitions);
+  for (int warp = 0; warp < program.warps; ++warp) work[warp % work.size()] += program.lengthFor(warp);
+  return std::ranges::max(work) * arch.scheduling.partitions / std::accumulate(work.begin(), work.end(), 0.0);
 }
 
 std::optional<Bottleneck> fullResource(const Summary& summary, const Program& program, const Chip& chip) {
   const Architecture& arch = *chip.arch;
   const double uneven = crowding(program, arch);
-  const std::string where = uneven > 1 ? " in the partition with the most warps" : "";
+  const std::string where = uneven > 1 ? " in the partition with the most work" : "";
   const auto load = [&](int pipe) {
     return std::min(1.0, summary.pipeBusy[pipe] * (arch.pipes[pipe].shared ? 1 : uneven));
   };

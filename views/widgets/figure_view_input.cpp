@@ -18,11 +18,10 @@ void FigureView::explain(std::optional<QPointF> point) {
 
 void FigureView::choose(std::optional<QPointF> point) {
   explain(point);
-  const QPointer<FigureView> alive(this);
   const Figure* shown = figure_.get();
   Q_EMIT chosen(Hit(hit_.value_or(Hit{})));
   // Whoever listens may have moved the playhead to the cell, which lets go of it.
-  if (alive && figure_.get() == shown) explain(point);
+  if (figure_.get() == shown) explain(point);
 }
 
 void FigureView::visitStop(int step) {
