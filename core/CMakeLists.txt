@@ -2,7 +2,6 @@ find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tl-expected REQUIRED)
-find_package(Iconv REQUIRED)
 find_package(Threads REQUIRED)
 
 # Data files are compiled in, so that a lone warpslot-cli binary works on a cluster node.
@@ -31,13 +30,13 @@ file(GLOB other_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *
 list(REMOVE_ITEM other_folders CMakeLists.txt ${hot_folders})
 add_library(warpslot_core STATIC embedded_files.cpp $<TARGET_OBJECTS:warpslot_core_hot>)
 warpslot_folders(warpslot_core ${other_folders})
-target_link_libraries(warpslot_core PUBLIC warpslot_core_needs PRIVATE Iconv::Iconv ${CMAKE_DL_LIBS})
+target_link_libraries(warpslot_core PUBLIC warpslot_core_needs PRIVATE ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Windows>:dl>)
 target_precompile_headers(warpslot_core PRIVATE
   <algorithm> <filesystem> <functional> <map> <memory> <optional> <ranges> <set> <span> <string> <unordered_map> <vector>
   <fmt/format.h>)
 
 if(NOT MSVC)
-  target_compile_options(warpslot_core_hot PRIVATE $<$<CONFIG:Release>:-O2>)
+  target_compile_options(warpslot_core_hot PRIVATE $<$<CONFIG:Release,Sanitize>:-O2>)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     target_compile_options(warpslot_core_hot PRIVATE -mpopcnt)
   endif()

@@ -1,6 +1,5 @@
 #include "core/base/files.h"
 
-#include <iconv.h>
 #include <unistd.h>
 #ifdef _WIN32
 #include <fcntl.h>
@@ -28,18 +27,19 @@ struct CloseFile {
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
-std::string fromUtf16(std::string& bytes, std::string_view name) {
-  std::string text(bytes.size() * 3 / 2, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t inLeft = bytes.size();
-  std::size_t outLeft = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  iconv(converter, &in, &inLeft, &out, &outLeft);
-  iconv_close(converter);
-  if (inLeft > 0) throw InputError(name, 0, "its UTF-16 text is cut short or damaged; save it as UTF-8");
-  text.resize(text.size() - outLeft);
-  return text;
+std::string fromUtf16(std::string_view bytes, std::string_view name) {
+  const std::size_t high = bytes.starts_with('\xff') ? 1 : 0;
+  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(bytes[at]); };
+  std::u16string units;
+  for (std::size_t at = 2; at + 1 < bytes.size(); at += 2)
+    units += static_cast<char16_t>(byte(at + high) << 8 | byte(at + 1 - high));
+  try {
+    const std::u8string text =
+        fs::path(units).u8string();  // the standard library's one conversion that is not deprecated
+    if (bytes.size() % 2 == 0) return {text.begin(), text.end()};
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): refused below
+  }
+  throw InputError(name, 0, "its UTF-16 text is cut short or damaged; save it as UTF-8");
 }
 
 bool writeAll(std::FILE* file, std::string_view bytes) {

@@ -40,6 +40,8 @@ std::ptrdiff_t filesIn(const ScratchFolder& folder) {
 TEST(Files, ByteOrderMarksAreUnderstood) {
   EXPECT_EQ(decodeText("\xef\xbb\xbfR0", "f"), "R0");
   EXPECT_EQ(decodeText("\xff\xfeR\0\xe9\0\xac\x20"s, "f"), "Ré€");
+  EXPECT_EQ(decodeText("\xff\xfe\x3d\xd8\x00\xde/\0/\0"s, "f"), "\U0001f600//");
+  EXPECT_THAT(refusalOf([] { decodeText("\xff\xfe\x3d\xd8R\0"s, "f"); }), HasSubstr("damaged"));
   EXPECT_EQ(decodeText("\xfe\xff\0R"s, "f"), "R");
   EXPECT_THAT(refusalOf([] { decodeText("\xff\xfeR\0x"s, "f"); }), HasSubstr("cut short"));
 }
