@@ -35,18 +35,6 @@ void checkHost(std::string_view host) {
   }
 }
 
-std::string asSentence(std::string_view text) {
-  constexpr std::size_t longest = 600;
-  std::string sentence(trimmed(text.substr(0, longest)));
-  std::erase_if(sentence, [](unsigned char c) { return c < ' ' && c != '\n'; });
-  if (sentence.empty()) return sentence;
-  // The names of programs keep their case.
-  if (!sentence.starts_with("nvdisasm") && !sentence.starts_with("ssh") && !sentence.starts_with("srun")) {
-    sentence.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(sentence.front())));
-  }
-  return sentence.ends_with('.') || sentence.ends_with('?') ? sentence : sentence + '.';
-}
-
 std::string lastWords(const std::string& errors) {
   const std::vector<std::string_view> lines = split(errors, "\r\n");
   return lines.empty() ? "" : " " + asSentence(lines.back());
@@ -76,6 +64,18 @@ std::string explainExit(const ChildEnd& end, const Connection& connection) {
 }
 
 }  // namespace
+
+std::string asSentence(std::string_view text) {
+  constexpr std::size_t longest = 600;
+  std::string sentence(trimmed(text.substr(0, longest)));
+  std::erase_if(sentence, [](unsigned char c) { return c < ' ' && c != '\n'; });
+  if (sentence.empty()) return sentence;
+  // The names of programs keep their case.
+  if (!sentence.starts_with("nvdisasm") && !sentence.starts_with("ssh") && !sentence.starts_with("srun")) {
+    sentence.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(sentence.front())));
+  }
+  return sentence.ends_with('.') || sentence.ends_with('?') ? sentence : sentence + '.';
+}
 
 std::vector<std::string> wordsOfCommand(std::string_view command) {
   std::vector<std::string> words;

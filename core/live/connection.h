@@ -5,6 +5,8 @@
 
 namespace warpslot {
 
+inline constexpr int kLongestTimeLimit = 36'000;
+
 /// How the window reaches a warpslot-cli that has a GPU. It belongs to the user's settings and never to a file.
 struct Connection {
   std::string host;     ///< "user@host" or a name from ssh's configuration; empty for this machine
@@ -30,6 +32,9 @@ struct ChildEnd {
   int status = 0;
   std::string errors;  ///< the end of its standard error, or what was wrong with its output
 };
+
+/// A message of the command line as the window shows it: short, with a capital and a full stop.
+std::string asSentence(std::string_view text);
 
 /// What happened and what to do about it, in a sentence or two.
 std::string explainEnd(const ChildEnd& end, const Connection& connection);

@@ -19,6 +19,10 @@ std::set<std::string> keysThatDiffer(const Settings& a, const Settings& b) {
   return keys;
 }
 
+bool hasChipOf(const GpuInfo& gpu, const Scenario& scenario) {
+  return std::ranges::any_of(chipsOf(scenario), [&](const Chip& chip) { return runsTarget(*chip.arch, gpu.target); });
+}
+
 /// Products of one architecture have the same SM, but not the same memory.
 bool holdsFor(const Scenario& scenario, const GpuInfo& gpu, const Chip& chip) {
   const MemorySettings& memory = scenario.mixMemory;
@@ -38,10 +42,12 @@ class EvidenceFinder {
     if (measurement.settings.loopBody != settings_.loopBody) return;
     const std::set<std::string> keys = keysThatDiffer(measurement.settings, settings_);
     if (keys.empty() && holdsFor(scenario_, evidence_.source.recording->gpu, chip_)) evidence_.exact = &measurement;
-    // A derived parameter, such as the INT32 share, moves two counts at once.
-    const bool derived = keys.contains("fp32") || keys.contains("int32");
-    if (keys.size() > 1 && !derived) return;
+    // A derived parameter, such as the INT32 share, moves several counts at once.
+    static const std::vector<std::string> classes = workClassIds();
+    const auto isCount = [](const std::string& key) { return std::ranges::count(classes, key) > 0; };
+    if (keys.size() > 1 && !std::ranges::all_of(keys, isCount)) return;
     const Scenario measured = measurement.settings.scenario();
+    instructions_.reset();
     for (const Parameter& parameter : allParameters()) {
       const bool could = parameter.group == ParameterGroup::Derived || keys.empty() ||
                          (keys.size() == 1 && keys.contains(parameter.key()));
@@ -56,17 +62,20 @@ class EvidenceFinder {
     if (measurement.settings != settings_) parameter.set(varied, parameter.get(measured));
     if (Settings::of(varied) != measurement.settings || !holdsFor(varied, evidence_.source.recording->gpu, chip_))
       return;
-    const auto program = attempt([&] { return programOf(varied, chip_); });
-    if (!program) return;
-    double instructions = 0;
-    for (int warp = 0; warp < program->warps; ++warp) instructions += program->lengthFor(warp);
-    evidence_.points.push_back({parameter.id, positionOf(parameter, varied), &measurement.timings, instructions});
+    if (!instructions_) {
+      const auto program = attempt([&] { return programOf(varied, chip_); });
+      if (!program) return;
+      instructions_ = 0;
+      for (int warp = 0; warp < program->warps; ++warp) *instructions_ += program->lengthFor(warp);
+    }
+    evidence_.points.push_back({parameter.id, positionOf(parameter, varied), &measurement.timings, *instructions_});
   }
 
   const Scenario& scenario_;
   Settings settings_;
   const Chip& chip_;
   Evidence& evidence_;
+  std::optional<double> instructions_;  ///< of the measurement being considered
 };
 
 /// The measurement whose loop is this listing, run by as many warps and with the same addresses.
@@ -132,15 +141,16 @@ std::optional<Evidence> evidenceFor(const Scenario& scenario, const std::vector<
   return best;
 }
 
-std::vector<ShelvedRecording> shippedShelf() {
+std::vector<ShelvedRecording> shippedShelf(const Scenario& scenario) {
   std::vector<ShelvedRecording> shelf;
-  for (const auto& recording : shippedRecordings()) shelf.push_back({recording});
+  if (!shippedGpu() || !hasChipOf(*shippedGpu(), scenario)) return shelf;
+  for (const auto& recording : shippedRecordings()) shelf.push_back({.recording = recording, .shipped = true});
   return shelf;
 }
 
 std::optional<Found> findShipped(Scenario scenario, bool threeRegisters) {
   scenario.chips.resize(1);
-  const auto evidence = evidenceFor(scenario, shippedShelf(), threeRegisters);
+  const auto evidence = evidenceFor(scenario, shippedShelf(scenario), threeRegisters);
   if (!evidence || evidence->exact == nullptr) return std::nullopt;
   return Found{evidence->source.recording, evidence->exact};
 }
@@ -158,20 +168,33 @@ std::string errorsInWords(const Comparison& comparison, const Timings& measured)
   return text + unverified;
 }
 
-Scenario scenarioOf(const Measurement& measurement, const GpuInfo& gpu) {
-  Scenario scenario = measurement.settings.scenario();
-  scenario.chips.clear();
-  if (scenario.source == Source::Cuda) {
+Scenario withMeasurement(const Measurement& measurement, const GpuInfo& gpu, Scenario scenario) {
+  const Scenario measured = measurement.settings.scenario();
+  scenario.title.clear();
+  scenario.source = measured.source;
+  scenario.policy = Policy::Hardware;
+  scenario.warps = measured.warps;
+  scenario.launch = measured.launch;
+  if (measured.source == Source::Cuda) {
+    scenario.cuda = measured.cuda;
+    scenario.library.clear();
     scenario.listing = SassSource(measurement.loop->sass);
-    scenario.path.loop = measurement.loop->start;
+    scenario.path = {.loop = measurement.loop->start};
+  } else {
+    scenario.mix = measured.mix;
+    scenario.ilp = measured.ilp;
+    scenario.mixMemory = measured.mixMemory;
+    scenario.divergence = measured.divergence;
+    scenario.barriers = measured.barriers;
   }
+  // Chips that hold fewer warps cannot stay in the comparison.
+  std::erase_if(scenario.chips,
+                [&](const ChipChoice& chip) { return resolve(chip).arch->limits.warps < measured.warps; });
   return withChipOf(gpu, std::move(scenario));
 }
 
 Scenario withChipOf(const GpuInfo& gpu, Scenario scenario) {
-  if (std::ranges::any_of(chipsOf(scenario), [&](const Chip& chip) { return runsTarget(*chip.arch, gpu.target); })) {
-    return scenario;
-  }
+  if (hasChipOf(gpu, scenario)) return scenario;
   const auto chip = chipFor(gpu);
   if (!chip) throw InputError(unknownGpuAdvice(gpu));
   const bool listed = std::ranges::count(chip->arch->products, chip->product.name, &Product::name) > 0;

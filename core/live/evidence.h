@@ -13,6 +13,7 @@ namespace warpslot {
 struct ShelvedRecording {
   std::shared_ptr<const Recording> recording;
   bool live = false;  ///< measured in this run of the program, not read from a file
+  bool shipped = false;
 
   /// "Measured on H100 80GB HBM3", or "Recording of H100 80GB HBM3, 2026-03-01"
   std::string label() const;
@@ -41,8 +42,8 @@ struct Evidence {
 std::optional<Evidence> evidenceFor(const Scenario& scenario, const std::vector<ShelvedRecording>& shelf,
                                     bool threeRegisters = false);
 
-/// The shelf of the recordings that ship.
-std::vector<ShelvedRecording> shippedShelf();
+/// The recordings that ship. They are not even read unless one of the scenario's chips is of their architecture.
+std::vector<ShelvedRecording> shippedShelf(const Scenario& scenario);
 
 struct Found {
   std::shared_ptr<const Recording> recording;
@@ -55,8 +56,8 @@ std::optional<Found> findShipped(Scenario scenario, bool threeRegisters = false)
 /// "Ideal mix 2.1% below the measurement; compiled SASS 0.4% below"
 std::string errorsInWords(const Comparison& comparison, const Timings& measured);
 
-/// The scenario with the workload of a measurement, on the GPU's chip. A loop body comes with the SASS that ran.
-Scenario scenarioOf(const Measurement& measurement, const GpuInfo& gpu);
+/// The scenario with the workload of a measurement, and with the GPU's chip. A loop body comes with the SASS that ran.
+Scenario withMeasurement(const Measurement& measurement, const GpuInfo& gpu, Scenario scenario);
 
 /// The scenario with the GPU's chip among its own, in front unless it is there already. Refuses an unknown GPU.
 Scenario withChipOf(const GpuInfo& gpu, Scenario scenario);

@@ -53,8 +53,10 @@ std::string memoryFaultOf(const SassInstruction& instruction, const MemorySettin
   if (behaviour != Behaviour::SharedMemory && behaviour != Behaviour::GlobalMemory) return "";
   if (instruction.form->base == "LDL" || instruction.form->base == "STL") return "registers spill to memory";
   const AccessPattern& pattern = behaviour == Behaviour::SharedMemory ? memory.shared : memory.global;
-  if (accessBytes(instruction) == std::max(pattern.elementBytes, kWordBytes)) return "";
-  return fmt::format("{} moves {} bytes, not {}", instruction.opcode, accessBytes(instruction), pattern.elementBytes);
+  const int bytes = accessBytes(instruction);
+  const int widest = behaviour == Behaviour::GlobalMemory ? 2 * kWordBytes : kWordBytes;  // see placeLanes()
+  if (bytes >= pattern.elementBytes && bytes <= std::max(pattern.elementBytes, widest)) return "";
+  return fmt::format("{} moves {} bytes, not {}", instruction.opcode, bytes, pattern.elementBytes);
 }
 
 }  // namespace

@@ -30,10 +30,11 @@ void putL1HitsFirst(std::vector<MemoryLevel>& chain) {
   }
 }
 
-void noteDepartures(std::string_view space, const AccessPattern& pattern, TimedKernel& kernel) {
-  if (pattern.elementBytes >= kWordBytes) return;
-  kernel.notes.push_back(
-      fmt::format("Each {}-byte element of {} memory is read as the word that holds it.", pattern.elementBytes, space));
+void noteDepartures(std::string_view space, const AccessPattern& pattern, const LanePlaces& places,
+                    TimedKernel& kernel) {
+  if (pattern.elementBytes == places.loadBytes) return;
+  kernel.notes.push_back(fmt::format("Each {}-byte element of {} memory is read with the {} bytes that hold it.",
+                                     pattern.elementBytes, space, places.loadBytes));
 }
 
 void checkHitRates(const MemorySettings& memory, const std::vector<MemoryLevel>& levels, TimedKernel& kernel) {
@@ -69,7 +70,10 @@ void checkFit(const GlobalPlan& plan, const std::vector<MemoryLevel>& levels, co
 
 std::vector<std::string> planGlobal(const Scenario& scenario, const Chip& chip, int loads, TimedKernel& kernel) {
   const MemorySettings& memory = scenario.memory();
-  const LanePlaces places = placeLanes(memory.global);
+  // Beside other work the compiler would copy the upper half of the address before each 4-byte load. Loading the whole
+  // address avoids that, and its width hardly matters to a load that misses L1.
+  const bool wholeAddress = scenario.mix.classes().size() > 1 && memory.l1HitPercent < 100;
+  const LanePlaces places = placeLanes(memory.global, wholeAddress ? 2 * kWordBytes : kWordBytes);
   const std::vector<MemoryLevel> levels = levelsOfLoads(memory, loads, scenario.ilp);
   const int fromDram = static_cast<int>(std::ranges::count(levels, MemoryLevel::Dram));
   const int fromL1 = static_cast<int>(std::ranges::count(levels, MemoryLevel::L1));
@@ -88,7 +92,7 @@ std::vector<std::string> planGlobal(const Scenario& scenario, const Chip& chip, 
                    .rowsPerLap = (fromDram + scenario.ilp - 1) / scenario.ilp};
   checkFit(kernel.global, levels, chip);
   checkHitRates(memory, levels, kernel);
-  noteDepartures("global", memory.global, kernel);
+  noteDepartures("global", memory.global, places, kernel);
 
   std::vector<std::string> calls;
   for (const MemoryLevel level : levels) {
@@ -103,11 +107,11 @@ std::vector<std::string> planGlobal(const Scenario& scenario, const Chip& chip, 
 
 }  // namespace
 
-LanePlaces placeLanes(const AccessPattern& pattern) {
-  LanePlaces places{.loadBytes = std::max(pattern.elementBytes, kWordBytes)};
+LanePlaces placeLanes(const AccessPattern& pattern, int narrowestLoad) {
+  LanePlaces places{.loadBytes = std::max(pattern.elementBytes, narrowestLoad)};
   std::int64_t previousLine = -1;
   for (int lane = 0; lane < kWarpSize; ++lane) {
-    const std::int64_t address = pattern.addressOf(lane) / kWordBytes * kWordBytes;
+    const std::int64_t address = pattern.addressOf(lane) / narrowestLoad * narrowestLoad;
     if (std::exchange(previousLine, address / kLineBytes) != address / kLineBytes) places.bytes += kLineBytes;
     places.offsets[lane] = places.bytes - kLineBytes + address % kLineBytes;
   }
@@ -137,7 +141,7 @@ std::vector<std::string> planMemory(const Scenario& scenario, const Chip& chip, 
     for (std::size_t thread = 0; thread < kernel.seats.size(); ++thread) {
       kernel.seats[thread].sharedOffset = places.offsets[thread % kWarpSize];
     }
-    noteDepartures("shared", scenario.memory().shared, kernel);
+    noteDepartures("shared", scenario.memory().shared, places, kernel);
   }
   return globalLoads > 0 ? planGlobal(scenario, chip, globalLoads, kernel) : std::vector<std::string>();
 }

@@ -16,7 +16,7 @@ struct LanePlaces {
   int loadBytes = kWordBytes;
 };
 
-LanePlaces placeLanes(const AccessPattern& pattern);
+LanePlaces placeLanes(const AccessPattern& pattern, int narrowestLoad = kWordBytes);
 
 /// The level that serves each of a lap's loads, in the shares that the hit rates ask for, spread over every chain.
 std::vector<MemoryLevel> levelsOfLoads(const MemorySettings& memory, int loads, int chains);

@@ -39,7 +39,7 @@ ChainForm chainFormOf(WorkClass workClass) {
     case Int16:
       return {"unsigned", "seat.zero"};
     case Int64:
-      return {"u64", "u64(seat.zero) << 32 | seat.zero", 2};
+      return {"Pair", "{seat.zero, seat.zero}", 2};
     case Shared:
       return {"unsigned", "tableAddress + seat.sharedOffset"};
     case Global:

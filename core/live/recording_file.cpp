@@ -72,7 +72,7 @@ Measurement measurementFrom(const LiveJson& json, const std::vector<std::shared_
 Recording recordingFrom(const LiveJson& json) {
   if (!json.contains("format") || json["format"] != kRecordingFormat) refuse("this is not a Warpslot recording");
   if (const int version = integerIn(json, "version", 1, 1'000'000); version > kRecordingVersion) {
-    refuse("this is a {} of version {}, and this Warpslot reads up to version {}; update it", kRecordingFormat, version,
+    refuse("it has version {} and comes from a newer Warpslot; this one reads recordings up to version {}", version,
            kRecordingVersion);
   }
   Recording recording{gpuFrom(objectIn(json, "gpu")), excerpt(textIn(json, "date")), excerpt(textIn(json, "compiler"))};
@@ -154,6 +154,16 @@ std::vector<std::string> shippedRecordingNames() {
   for (const Resource& file : resourcesIn("recordings"))
     names.push_back(std::filesystem::path(file.path).stem().string());
   return names;
+}
+
+const std::optional<GpuInfo>& shippedGpu() {
+  static const auto gpu = []() -> std::optional<GpuInfo> {
+    const std::vector<Resource> files = resourcesIn("recordings");
+    if (files.empty()) return std::nullopt;
+    const std::string_view text = files.front().text;
+    return gpuFrom(objectIn(parseJson(std::string(text.substr(0, text.find(",\n"))) + "}"), "gpu"));
+  }();
+  return gpu;
 }
 
 const std::vector<std::shared_ptr<const Recording>>& shippedRecordings() {

@@ -21,6 +21,8 @@ bool isRecordingFile(const std::filesystem::path& path);
 
 /// The files of resources/recordings, such as "h100-presets".
 std::vector<std::string> shippedRecordingNames();
+/// The GPU that they were all taken on, from the first line of one.
+const std::optional<GpuInfo>& shippedGpu();
 /// Read on first use.
 const std::vector<std::shared_ptr<const Recording>>& shippedRecordings();
 

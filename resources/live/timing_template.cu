@@ -43,13 +43,8 @@ INLINE void fp64(double& x) { asm volatile("fma.rn.f64 %0, %0, %0, 0.25;" : "+d"
 INLINE void fp16(unsigned& x) { asm volatile("fma.rn.f16x2 %0, %0, %0, %0;" : "+r"(x)); }
 INLINE void int8(unsigned& x) { asm volatile("dp4a.u32.u32 %0, %0, %0, 0;" : "+r"(x)); }
 INLINE void int16(unsigned& x) { asm volatile("{.reg .b32 t; shr.u32 t, %0, 3; add.u32 %0, %0, t;}" : "+r"(x)); }
-INLINE void int64(u64& x) {
-#if __CUDA_ARCH__ >= 1200  // three terms would become two IADD.64
-  asm volatile("{.reg .b32 l, h; mov.b64 {l, h}, %0; add.cc.u32 l, l, l; addc.u32 h, h, h; mov.b64 %0, {l, h};}"
-               : "+l"(x));
-#else  // with only two terms the upper half would go to the IMAD pipe
-  asm volatile("{.reg .b64 t; add.u64 t, %0, %0; add.u64 %0, t, 0x123456789;}" : "+l"(x));
-#endif
+INLINE void int64(Pair& x) {
+  asm volatile("add.cc.u32 %0, %0, %0; addc.u32 %1, %1, 0x777;" : "+r"(x.low), "+r"(x.high));
 }
 
 // The obvious forms, with three register sources.

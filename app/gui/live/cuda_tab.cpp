@@ -1,0 +1,237 @@
+#include "app/gui/live/cuda_tab.h"
+
+#include <fmt/ranges.h>
+
+#include <QFileDialog>
+#include <QSettings>
+#include <QShortcut>
+
+#include "app/gui/controls/parts.h"
+#include "app/gui/live/connection_settings.h"
+#include "core/base/files.h"
+#include "core/base/resources.h"
+#include "core/base/text.h"
+#include "core/live/child_compiler.h"
+#include "core/scenario/editing.h"
+
+namespace warpslot {
+namespace {
+
+constexpr const char* kCompileRemotelyKey = "live/compile-there";
+
+std::string exampleOf(bool loopBody) {
+  return std::string(resourceText(loopBody ? "live/example_loop_body.cu" : "live/example_kernel.cu"));
+}
+
+bool leadsElsewhere(const Connection& connection) {
+  return !connection.host.empty() || !connection.prefix.empty() || !connection.program.empty();
+}
+
+}  // namespace
+
+CudaTab::CudaTab(Workspace& workspace)
+    : workspace_(workspace),
+      kinds_(comboBox("cuda-kind", "What the text is")),
+      targets_(comboBox("cuda-target", "Target")),
+      kernels_(comboBox("cuda-kernel", "Kernel")),
+      compile_(named(button(
+                         "Compile", [this] { compile(); }, "primary"),
+                     "cuda-compile", "Compile")),
+      editor_(named(new CodeEditor, "cuda", "CUDA source")),
+      problem_(named(plainLabel({}, "problem"), "cuda-problem", "")),
+      status_(named(plainLabel({}, "muted"), "cuda-status", "")),
+      remotely_(named(new QCheckBox("Compile where I measure"), "cuda-remotely", "Compile where I measure")) {
+  kinds_->addItems({"Kernels", "Loop body"});
+  compile_->setToolTip("Ctrl+Return");
+  remotely_->setChecked(QSettings().value(kCompileRemotelyKey).toBool());
+  problem_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  problem_->hide();
+  QHBoxLayout* top = row(nullptr, 5);
+  top->addWidget(button("Open…", [this] {
+    const QString file = QFileDialog::getOpenFileName(this, "Open CUDA source", {}, "CUDA (*.cu *.cuh);;All files (*)");
+    if (!file.isEmpty()) reportingProblems(window(), "Cannot open the file", [&] { open(pathOf(file)); });
+  }));
+  top->addWidget(kinds_, 1);
+  top->addWidget(targets_, 1);
+  top->addWidget(compile_);
+  QVBoxLayout* layout = column(this, 5);
+  layout->addLayout(top);
+  layout->addWidget(kernels_);
+  layout->addWidget(editor_, 1);
+  for (QWidget* part : std::initializer_list<QWidget*>{problem_, status_, remotely_}) layout->addWidget(part);
+
+  Document& document = workspace.document();
+  new QShortcut(QKeySequence("Ctrl+Return"), this, this, [this] { compile(); });
+  connect(editor_, &QPlainTextEdit::textChanged, this, [this, &document] {
+    const Scenario scenario = edited();
+    shownText_ = scenario.cuda.text;
+    document.continueEdit("typing CUDA", scenario);
+  });
+  connect(kinds_, &QComboBox::activated, this, [this](int index) { chooseKind(index == 1); });
+  connect(targets_, &QComboBox::activated, this, [this, &document] {
+    Scenario scenario = workspace_.scenario();
+    scenario.cuda.target = targets_->currentData().toString().toStdString();
+    document.edit("target", std::move(scenario));
+  });
+  connect(kernels_, &QComboBox::activated, this, [this] {
+    reportingProblems(window(), "Cannot show the kernel",
+                      [&] { apply(kernels_->currentData().toString().toStdString()); });
+  });
+  connect(remotely_, &QCheckBox::toggled, this, [](bool ticked) { QSettings().setValue(kCompileRemotelyKey, ticked); });
+  const auto trustFile = [this] {
+    const Scenario& scenario = workspace_.scenario();
+    child_.cancel();
+    compiled_.clear();
+    if (scenario.source == Source::Cuda) compiled_.emplace_back(scenario.cuda, scenario.listing);
+    showDiagnostics({});
+    follow();
+  };
+  connect(&document, &Document::changed, this, &CudaTab::follow);
+  connect(&document, &Document::wasReset, this, trustFile);
+  editor_->showText(exampleOf(workspace.scenario().cuda.loopBody));
+  trustFile();
+}
+
+void CudaTab::open(const std::filesystem::path& path) {
+  Scenario scenario = workspace_.scenario();
+  const std::string text = readText(path, kMaxCudaBytes);
+  if (text.find('\0') != std::string::npos) throw InputError(path.string(), 0, "this is binary data, not CUDA source");
+  if (trimmed(text).empty()) throw InputError(path.string(), 0, "it is empty");
+  scenario.source = Source::Cuda;
+  scenario.cuda.text = qs(text).replace("\r\n", "\n").toStdString();
+  scenario.cuda.loopBody = looksLikeLoopBody(text);
+  workspace_.document().edit("opening CUDA", std::move(scenario));
+}
+
+void CudaTab::takeAsCompiled() {
+  compiled_.emplace_back(workspace_.scenario().cuda, workspace_.scenario().listing);
+  follow();
+}
+
+Scenario CudaTab::edited() const {
+  Scenario scenario = workspace_.scenario();
+  scenario.cuda.text = editor_->toPlainText().toStdString();
+  return scenario;
+}
+
+void CudaTab::chooseKind(bool loopBody) {
+  Scenario scenario = edited();
+  if (scenario.cuda.text == exampleOf(!loopBody) || trimmed(scenario.cuda.text).empty())
+    scenario.cuda.text = exampleOf(loopBody);
+  scenario.cuda.loopBody = loopBody;
+  workspace_.document().edit("kind of CUDA", std::move(scenario));
+}
+
+void CudaTab::compile() {
+  if (child_.running()) {
+    child_.cancel();
+    return follow();
+  }
+  const Scenario scenario = edited();
+  shownText_ = scenario.cuda.text;
+  workspace_.document().edit("typing CUDA", scenario);
+  showDiagnostics({});
+  Connection connection = savedConnection();
+  if (!remotely_->isChecked()) connection = {.seconds = connection.seconds};
+  child_.start(
+      {connection,
+       {"compile", "--scenario", "-"},
+       scenarioForChild(scenario),
+       [this, source = scenario.cuda](Message answer) { take(answerAs<Compilation>(std::move(answer)), source); },
+       [this](const std::string& explanation) {
+         say(problem_, explanation);
+         follow();
+       }});
+  follow();
+}
+
+void CudaTab::take(Compilation compilation, const CudaSource& source) {
+  const Scenario& scenario = workspace_.scenario();
+  const std::vector<std::string> names = compilation.kernelNames();
+  const bool current = scenario.cuda == source && scenario.source == Source::Cuda;
+  if (current) showDiagnostics(compilation.diagnostics);
+  latest_ = std::move(compilation);
+  latestSource_ = source;
+  QList<std::pair<QString, QVariant>> items;
+  for (const std::string& name : names) items.append({qs(demangled(name)), qs(name)});
+  fillCombo(kernels_, items, kernels_->currentData());
+  if (current && !names.empty()) apply(names[std::max(kernels_->currentIndex(), 0)]);
+  follow();
+}
+
+void CudaTab::apply(std::string_view kernelName) {
+  Scenario scenario = workspace_.scenario();
+  latest_.applyTo(scenario, kernelName);
+  // As for an opened listing: the editor's line numbers, and a chip that runs the code.
+  const PathChoice path = scenario.path;
+  scenario = withKernel(scenario, scenario.listing.kernel());
+  scenario.source = Source::Cuda;
+  scenario.path = path;
+  compiled_.emplace_back(scenario.cuda, scenario.listing);
+  workspace_.document().edit("compiling", std::move(scenario));
+}
+
+void CudaTab::showDiagnostics(const std::vector<Diagnostic>& diagnostics) {
+  constexpr std::size_t mostShown = 4;
+  const bool failed = std::ranges::any_of(diagnostics, &Diagnostic::error);
+  std::map<int, QString> marks;
+  std::vector<std::string> lines;
+  for (const Diagnostic& found : diagnostics) {
+    if (found.error != failed) continue;  // warnings wait until the errors are gone
+    const std::string text = (found.error ? "" : "warning: ") + found.message;
+    marks[found.line] += (marks[found.line].isEmpty() ? "" : "\n") + qs(text);
+    lines.push_back(found.line > 0 ? fmt::format("Line {}: {}", found.line, text) : asSentence(text));
+  }
+  if (const std::size_t count = lines.size(); count > mostShown) {
+    lines.resize(mostShown);
+    lines.push_back(fmt::format("And {} more, marked on their lines.", count - mostShown));
+  }
+  marks.erase(0);
+  if (failed && !marks.empty()) editor_->scrollToLine(std::max(marks.begin()->first - 3, 1));
+  editor_->markErrors(std::move(marks));
+  say(problem_, fmt::format("{}", fmt::join(lines, "\n")));
+}
+
+void CudaTab::showEvent(QShowEvent* event) {
+  follow();
+  QWidget::showEvent(event);
+}
+
+void CudaTab::follow() {
+  const Scenario& scenario = workspace_.scenario();
+  const CudaSource& cuda = scenario.cuda;
+  if (std::exchange(shownText_, cuda.text) != cuda.text) {
+    editor_->showText(cuda.text.empty() ? exampleOf(cuda.loopBody) : cuda.text);
+    showDiagnostics({});
+  }
+  if (scenario.source != Source::Cuda) return;
+  kinds_->setCurrentIndex(cuda.loopBody ? 1 : 0);
+  showTargets();
+  const Result<Kernel>& kernel = scenario.listing.parsed();
+  const bool upToDate = kernel && std::ranges::count(compiled_, std::pair(cuda, scenario.listing)) > 0;
+  kernels_->setVisible(upToDate && latestSource_ == cuda && kernels_->count() > 1);
+  if (upToDate) kernels_->setCurrentIndex(kernels_->findData(qs(kernel->name)));
+  compile_->setText(child_.running() ? "Cancel" : "Compile");
+  remotely_->setVisible(leadsElsewhere(savedConnection()));
+  say(status_, child_.running() ? "Compiling…"
+               : upToDate ? fmt::format("Compiled for {}. The Listing tab has the SASS, its loops and its branches.",
+                                        kernel->target)
+               : kernel   ? "Not compiled: the views still show earlier code."
+                          : "Press Compile. It needs the CUDA Toolkit, but no GPU.");
+}
+
+void CudaTab::showTargets() {
+  const Scenario& scenario = workspace_.scenario();
+  // Until a compiler has said what it supports, every chip's target is on offer.
+  std::vector<std::string> targets = latest_.targets;
+  for (const auto& arch : builtInArchitectures()) {
+    if (latest_.targets.empty() && !arch->targets.empty()) targets.push_back(arch->targets.front());
+  }
+  if (!scenario.cuda.target.empty() && std::ranges::count(targets, scenario.cuda.target) == 0)
+    targets.push_back(scenario.cuda.target);
+  QList<std::pair<QString, QVariant>> items{{"For the chip", ""}};
+  for (const std::string& target : targets) items.append({qs(target), qs(target)});
+  fillCombo(targets_, items, qs(scenario.cuda.target));
+}
+
+}  // namespace warpslot

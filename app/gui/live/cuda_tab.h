@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+
+#include "app/gui/controls/code_editor.h"
+#include "app/gui/live/child_run.h"
+#include "app/gui/state/workspace.h"
+
+namespace warpslot {
+
+/// The user's own CUDA. Nothing is compiled until Compile is pressed, and then in a child process.
+class CudaTab : public QWidget {
+ public:
+  explicit CudaTab(Workspace& workspace);
+
+  /// Only fills the editor.
+  void open(const std::filesystem::path& path);
+  /// The scenario's listing comes from its CUDA, though this tab did not compile it.
+  void takeAsCompiled();
+  bool isBusy() const { return child_.running(); }
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  /// The scenario with what the editor shows, which may be an example that it does not hold yet.
+  Scenario edited() const;
+  void chooseKind(bool loopBody);
+  void compile();
+  void take(Compilation compilation, const CudaSource& source);
+  void apply(std::string_view kernelName);
+  void showDiagnostics(const std::vector<Diagnostic>& diagnostics);
+  void follow();
+  void showTargets();
+
+  Workspace& workspace_;
+  QComboBox* kinds_;
+  QComboBox* targets_;
+  QComboBox* kernels_;
+  QPushButton* compile_;
+  CodeEditor* editor_;
+  QLabel* problem_;
+  QLabel* status_;
+  QCheckBox* remotely_;
+  std::string shownText_;  ///< of the scenario, when the editor last followed it
+  Compilation latest_;
+  CudaSource latestSource_;
+  /// Each listing that is known to come from a source, so that undoing keeps the two together.
+  std::vector<std::pair<CudaSource, SassSource>> compiled_;
+  ChildRun child_;
+};
+
+}  // namespace warpslot

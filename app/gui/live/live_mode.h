@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/gui/window/main_window.h"
+
+namespace warpslot {
+
+/// The CUDA tab, the Measure command and dialog, the Measured section, and recordings.
+void addLive(MainWindow& window);
+
+}  // namespace warpslot
