@@ -40,7 +40,8 @@ struct Dispatch {
   int readDelay = 0;         ///< queued: cycles from entering its pipe until it takes a bank; 0: at issue
   int readLatency = 0;       ///< queued: cycles from entering its pipe until its sources may be overwritten
   int warpHold = 0;          ///< cycles before its warp has another instruction
-  bool interlocked = false;  ///< the hardware waits out its latency, whatever the stall count says
+  bool ownBuffers = false;   ///< it is behind a second port, with operand buffers and a reuse cache of its own
+  bool interlocked = false;  ///< a second one that needs its result waits out the latency, whatever the stall count
   std::vector<int> blocks;   ///< other pipes, behind the same port, that it closes meanwhile
 };
 
@@ -70,6 +71,7 @@ struct Timing {
   int registerBanks = 0;          ///< 0: conflicts are not modelled
   int readWindow = 3;             ///< cycles within which an instruction must read its registers
   bool operandBuffers = false;    ///< each bank has one buffer an operand position, which a source holds until dispatch
+  int writeBack = 0;              ///< cycles until a result is in its bank; before that it can be had only at dispatch
   int operandCycles = 0;          ///< that a load/store unit takes to fetch each source register; 0: its own interval
   int issueCountLimit = 0;        ///< at which the scheduler halves its counts of each warp's issues; 0: it keeps none
   int issueCountLag = 0;          ///< cycles until an issue shows in those counts

@@ -33,6 +33,7 @@ void readTiming(TomlReader table, Timing& timing) {
   table.read("register_banks", timing.registerBanks, 0, 4);
   table.read("read_window", timing.readWindow, 1, 8);
   table.read("operand_buffers", timing.operandBuffers);
+  table.read("write_back", timing.writeBack, 0, 32);
   table.read("operand_cycles", timing.operandCycles, 0, 16);
   table.read("issue_count_limit", timing.issueCountLimit, 0, 15);
   table.read("issue_count_lag", timing.issueCountLag, 0, 8);
@@ -113,6 +114,7 @@ void readDispatch(TomlReader& table, const Architecture& arch, Dispatch& dispatc
   table.read("read_delay", dispatch.readDelay, 0, 8);
   table.read("read_latency", dispatch.readLatency, 0, kLongestLatency);
   table.read("warp_hold", dispatch.warpHold, 0, 1000);
+  table.read("own_buffers", dispatch.ownBuffers);
   table.read("interlocked", dispatch.interlocked);
   if (!table.has("blocks")) return;
   std::vector<std::string> ids;

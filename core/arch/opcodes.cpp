@@ -32,6 +32,7 @@ OpcodeIndex readOpcodes() {
     group.readChoice("flow", opcode.flow,
                      {"straight", "branch", "indirect_branch", "call", "return", "exit", "mark_rejoin", "rejoin"});
     group.read("rejoins_at", opcode.rejoinsAt);
+    group.read("positions", opcode.positions, 0, 2);
     group.read("widths", opcode.widths, 1, 128);
     for (const std::string& name : words(group.text("names"))) {
       opcode.modifiers = words(name, ".");

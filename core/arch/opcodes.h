@@ -31,8 +31,9 @@ struct Opcode {
   const Kind* kind = nullptr;
   ResultOperands results = ResultOperands::Register;
   Flow flow = Flow::Straight;
-  std::string rejoinsAt;    ///< Flow::Rejoin: the opcode that named the address
-  std::vector<int> widths;  ///< registers in the result, then in each source; the last repeats
+  std::string rejoinsAt;       ///< Flow::Rejoin: the opcode that named the address
+  std::vector<int> positions;  ///< of its sources among the three operand positions, unless they come in order
+  std::vector<int> widths;     ///< registers in the result, then in each source; the last repeats
 };
 
 /// resources/opcodes.toml

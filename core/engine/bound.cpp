@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "core/engine/warp_set.h"
+
 namespace warpslot {
 namespace {
-
-using PipeSet = std::uint32_t;
 
 /// Pipe time that can go to any pipe of a set.
 struct Demand {

@@ -1,67 +1,103 @@
 #include "core/engine/pipes.h"
 
-namespace warpslot {
+#include <algorithm>
 
-Pipes::Pipes(const Chip& chip)
+namespace warpslot {
+namespace {
+
+int sourceRegisters(const Instruction& instruction) {
+  int count = 0;
+  for (const RegisterRead& read : instruction.reads) count += read.width;
+  return std::max(count, 1);
+}
+
+}  // namespace
+
+Pipes::Pipes(const Chip& chip, bool compiled)
     : arch_(*chip.arch),
+      compiled_(compiled),
       memory_(chip),
-      ports_(arch_.pipes.size() * kMaxPartitions),
-      freeAt_(ports_.size()),
-      calendars_(arch_.pipes.size()),
-      busyCycles_(arch_.pipes.size()) {
-  for (int pipe = 0; pipe < std::ssize(arch_.pipes); ++pipe) {
+      queues_(arch_.pipes.size()),
+      freeAt_(arch_.pipes.size()),
+      calendars_(arch_.pipes.size()) {
+  for (std::size_t pipe = 0; pipe < arch_.pipes.size(); ++pipe) {
     for (int partition = 0; partition < arch_.scheduling.partitions; ++partition) {
-      Port& port = portOf(pipe, partition);
-      port.unit = pipe * kMaxPartitions + (arch_.pipes[pipe].shared ? 0 : partition);
-      port.starts.resize(arch_.pipes[pipe].queue);
+      queues_[pipe][partition].places.resize(arch_.pipes[pipe].queue);
     }
   }
 }
 
-Booking Pipes::book(const Operation& operation, const MemoryAccess& access, int partition, Cycle now) {
+Booking Pipes::book(const Step& step, int partition, int warp, Cycle now) {
+  const Operation& operation = *step.operation;
+  const Dispatch& dispatch = operation.dispatch;
+  View& view = views_[partition];
   Booking booking;
-  booking.pipe = *std::ranges::find_if(operation.pipes, [&](int pipe) { return acceptsFrom(pipe, partition) <= now; });
+  booking.pipe = *std::ranges::find_if(operation.pipes, [&](int pipe) { return view.acceptsFrom[pipe] <= now; });
   booking.busy = arch_.intervalOf(operation, booking.pipe);
-  Port& port = portOf(booking.pipe, partition);
-  booking.start = std::max(now, freeAt_[port.unit]);
+  booking.start = std::max(now, freeAt(booking.pipe, partition));
   if (operation.together) {
-    for (const int pipe : operation.pipes)
-      booking.start = std::max(booking.start, freeAt_[portOf(pipe, partition).unit]);
+    for (const int pipe : operation.pipes) booking.start = std::max(booking.start, freeAt(pipe, partition));
   }
   booking.result = booking.start + operation.latency;
-  if (!port.starts.empty()) {
-    serveFromMemory(operation, access, partition, now, booking);
-    port.starts[port.oldest] = booking.start;
-    if (++port.oldest == port.starts.size()) port.oldest = 0;
+  if (step.queued) serveFromMemory(step, partition, warp, now, booking);
+  booking.read = booking.start + booking.busy;
+  if (compiled_ && dispatch.readLatency > 0) {
+    booking.read =
+        booking.start + dispatch.readLatency + arch_.timing.operandCycles * (sourceRegisters(*step.instruction) - 1);
   }
-  if (operation.together) {
-    for (const int pipe : operation.pipes) hold(pipe, partition, booking.start, booking.busy);
-  } else {
-    hold(booking.pipe, partition, booking.start, booking.busy);
+  for (const int pipe : operation.pipes) {
+    if (operation.together || pipe == booking.pipe) hold(pipe, partition, booking, step);
+  }
+  for (const int pipe : dispatch.blocks) {
+    if (compiled_) view.acceptsFrom[pipe] = std::max(view.acceptsFrom[pipe], now + booking.busy);
   }
   return booking;
 }
 
-void Pipes::hold(int pipe, int partition, Cycle start, int cycles) {
-  freeAt_[portOf(pipe, partition).unit] = start + cycles;
-  busyCycles_[pipe] += cycles;
+void Pipes::hold(int pipe, int partition, const Booking& booking, const Step& step) {
+  const Cycle end = booking.start + booking.busy;
+  View& view = views_[partition];
+  view.busyCycles[pipe] += booking.busy;
+  if (Queue& queue = queues_[pipe][partition]; !queue.places.empty()) {
+    freeAt(pipe, partition) = end;
+    // An instruction keeps its place until it has its sources.
+    queue.places[queue.oldest] =
+        compiled_ && step.operation->dispatch.readLatency > 0 ? booking.read - 1 : booking.start;
+    if (++queue.oldest == queue.places.size()) queue.oldest = 0;
+    view.acceptsFrom[pipe] = queue.places[queue.oldest];
+  } else if (arch_.pipes[pipe].shared) {
+    for (View& each : views_) each.acceptsFrom[pipe] = end;
+  } else {
+    view.acceptsFrom[pipe] = end - step.banks.freeze;
+  }
 }
 
-void Pipes::serveFromMemory(const Operation& operation, const MemoryAccess& access, int, Cycle now, Booking& booking) {
+void Pipes::serveFromMemory(const Step& step, int partition, int warp, Cycle now, Booking& booking) {
+  const MemoryAccess& access = step.instruction->memory;
   if (access.sectors > 0) booking.start = std::max(booking.start, memory_.acceptsFrom());
   if (const int fed = arch_.pipes[booking.pipe].feeds; fed >= 0) {
-    booking.start = booking.fedAt = calendars_[fed].book(booking.start, access.passes * arch_.pipes[fed].interval, now);
-    busyCycles_[fed] += access.passes * arch_.pipes[fed].interval;
+    const int cycles = access.passes * arch_.pipes[fed].interval;
+    const bool fetchesOperands = compiled_ && arch_.timing.operandCycles > 0;
+    if (fetchesOperands) {
+      booking.busy = arch_.timing.operandCycles * sourceRegisters(*step.instruction);
+      booking.start = std::max(booking.start, warpServedAt_[warp]);
+    }
+    booking.start = calendars_[fed].book(booking.start, cycles, now);
+    booking.fed = true;
+    // The passes of one warp do not overlap.
+    warpServedAt_[warp] = booking.start + access.passes * arch_.memory.passLatency;
+    views_[partition].busyCycles[fed] += cycles;
   } else {
     booking.busy *= access.passes;
   }
-  booking.result = booking.start + operation.latency;
+  booking.result = booking.start + step.latency;
   if (access.sectors > 0) {
     const MemorySystem::Reply reply = memory_.request(access, booking.start);
     booking.level = reply.level;
     booking.result = std::max(booking.result, reply.result);
   }
   booking.result += (access.passes - 1) * arch_.memory.passLatency + access.extraLatency;
+  booking.result = std::max(booking.result, booking.start + 1);
 }
 
 }  // namespace warpslot

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <vector>
 
 #include "core/engine/calendar.h"
 #include "core/engine/memory_system.h"
-#include "core/program/program.h"
-#include "core/trace/trace.h"
+#include "core/engine/plan.h"
 
 namespace warpslot {
 
@@ -14,8 +13,9 @@ struct Booking {
   int pipe = 0;
   int busy = 0;
   Cycle start = 0;
-  Cycle fedAt = -1;  ///< when it goes on to the pipe that this one feeds
+  Cycle read = 0;  ///< when its sources may be overwritten
   Cycle result = 0;
+  bool fed = false;  ///< it also takes the pipe that this one feeds, from `start`
   MemoryLevel level = MemoryLevel::L1;
 };
 
@@ -23,46 +23,47 @@ struct Booking {
 /// Queues are first in, first out, so an instruction's whole future is known when it issues.
 class Pipes {
  public:
-  explicit Pipes(const Chip& chip);
+  /// What one partition sees and has done.
+  struct View {
+    std::array<Cycle, kMaxPipes> acceptsFrom{};
+    std::array<std::int64_t, kMaxPipes> busyCycles{};
+  };
 
-  /// The first cycle in which the partition could issue this operation.
-  Cycle acceptsFrom(const Operation& operation, int partition) const {
-    Cycle from = acceptsFrom(operation.pipes.front(), partition);
-    for (std::size_t i = 1; i < operation.pipes.size(); ++i) {
-      const Cycle other = acceptsFrom(operation.pipes[i], partition);
-      from = operation.together ? std::max(from, other) : std::min(from, other);
-    }
-    return from;
+  Pipes(const Chip& chip, bool compiled);
+
+  View& viewOf(int partition) { return views_[partition]; }
+  /// The step's gate is open.
+  Booking book(const Step& step, int partition, int warp, Cycle now);
+
+  static Booking bookPlain(const Step& step, View& view, Cycle now) {
+    const int pipe = view.acceptsFrom[step.firstPipe] <= now ? step.firstPipe : step.secondPipe;
+    view.acceptsFrom[pipe] = now + step.interval - step.banks.freeze;
+    view.busyCycles[pipe] += step.interval;
+    return {
+        .pipe = pipe, .busy = step.interval, .start = now, .read = now + step.interval, .result = now + step.latency};
   }
 
-  Booking book(const Operation& operation, const MemoryAccess& access, int partition, Cycle now);
-
-  const std::vector<std::int64_t>& busyCycles() const { return busyCycles_; }
   const MemorySystem& memory() const { return memory_; }
 
  private:
-  /// One partition's way into one pipe.
-  struct Port {
-    int unit = 0;               ///< into freeAt_
-    std::vector<Cycle> starts;  ///< of the last instructions queued, as a ring
+  /// One partition's queue for one pipe: when each place is free again, as a ring.
+  struct Queue {
+    std::vector<Cycle> places;
     std::size_t oldest = 0;
   };
 
-  Port& portOf(int pipe, int partition) { return ports_[pipe * kMaxPartitions + partition]; }
-  Cycle acceptsFrom(int pipe, int partition) const {
-    const Port& port = ports_[pipe * kMaxPartitions + partition];
-    return port.starts.empty() ? freeAt_[port.unit] : port.starts[port.oldest];
-  }
-  void hold(int pipe, int partition, Cycle start, int cycles);
-  void serveFromMemory(const Operation& operation, const MemoryAccess& access, int partition, Cycle now,
-                       Booking& booking);
+  Cycle& freeAt(int pipe, int partition) { return freeAt_[pipe][arch_.pipes[pipe].shared ? 0 : partition]; }
+  void hold(int pipe, int partition, const Booking& booking, const Step& step);
+  void serveFromMemory(const Step& step, int partition, int warp, Cycle now, Booking& booking);
 
   const Architecture& arch_;
+  bool compiled_;
   MemorySystem memory_;
-  std::vector<Port> ports_;
-  std::vector<Cycle> freeAt_;
+  std::array<View, kMaxPartitions> views_{};
+  std::vector<std::array<Queue, kMaxPartitions>> queues_;
+  std::vector<std::array<Cycle, kMaxPartitions>> freeAt_;  ///< of the units behind queues
   std::vector<Calendar> calendars_;
-  std::vector<std::int64_t> busyCycles_;
+  std::array<Cycle, kMaxWarps> warpServedAt_{};
 };
 
 }  // namespace warpslot

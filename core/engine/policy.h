@@ -1,58 +1,102 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <bit>
-#include <cstdint>
 
 #include "core/engine/engine.h"
+#include "core/engine/warp_set.h"
 
 namespace warpslot {
 
-/// A bit for each warp of a partition, oldest lowest.
-using WarpSet = std::uint64_t;
+/// How much each warp has issued lately, as an H100's scheduler counts it: when a warp at the limit issues, all counts
+/// are halved. The scheduler sees them a few cycles late, and so keeps picking a warp for a short run.
+class IssueCounts {
+ public:
+  explicit IssueCounts(const Timing& timing) : limit_(timing.issueCountLimit), lag_(timing.issueCountLag) {}
 
-inline WarpSet only(int member) {
-  return WarpSet{1} << member;
-}
+  /// The youngest of those with the lowest count.
+  int leastServed(WarpSet eligible, Cycle now) const {
+    const auto unseenCycles = static_cast<int>(std::max<Cycle>(last_ + lag_ - now, 0));
+    const Bits& seen = history_[(issues_ - std::popcount(recent_ & (only(unseenCycles) - 1))) % kHistory];
+    for (int bit = kBits - 1; bit >= 0; --bit) {
+      const WarpSet lower = eligible & ~seen[bit];
+      eligible = lower != 0 ? lower : eligible;
+    }
+    return static_cast<int>(std::bit_width(eligible)) - 1;
+  }
 
-template <typename Visit>
-void forEachIn(WarpSet set, Visit visit) {
-  for (; set != 0; set &= set - 1) visit(std::countr_zero(set));
-}
+  void issued(int member, Cycle now) {
+    const Bits& old = history_[issues_ % kHistory];
+    Bits& counts = history_[++issues_ % kHistory];
+    WarpSet carry = only(member);
+    WarpSet count = 0;
+    for (int bit = 0; bit < kBits; ++bit) {
+      count |= (old[bit] >> member & 1) << bit;
+      counts[bit] = old[bit] ^ carry;
+      carry &= old[bit];
+    }
+    if (count == limit_) counts = {old[1], old[2], old[3], 0};
+    recent_ = recent_ << std::min<Cycle>(now - last_, kHistory) | 1;
+    last_ = now;
+  }
+
+ private:
+  static constexpr int kBits = 4;
+  static constexpr unsigned kHistory = 16;
+  using Bits = std::array<WarpSet, kBits>;  ///< one set for each bit of the counts, so that all compare at once
+
+  WarpSet limit_;
+  int lag_;
+  std::array<Bits, kHistory> history_{};  ///< after each of the latest issues
+  unsigned issues_ = 0;
+  std::uint64_t recent_ = 0;  ///< bit n: an issue n cycles before the last
+  Cycle last_ = 0;
+};
 
 /// A policy is an ordering of warps. This keeps what the orderings remember.
 class WarpPicker {
  public:
-  explicit WarpPicker(Policy policy) : policy_(policy) { lastIssue_.fill(-1); }
+  /// Without counts, the hardware's policy is idealised: the warp that has waited longest goes next.
+  WarpPicker(Policy policy, const Timing& timing, bool compiled)
+      : policy_(policy),
+        counted_(policy == Policy::Hardware && compiled && timing.issueCountLimit > 0),
+        counts_(timing) {
+    lastIssue_.fill(-1);
+  }
 
   /// `eligible` is not empty.
-  int pick(WarpSet eligible) const {
+  int pick(WarpSet eligible, Cycle now) const {
+    if (counted_) return counts_.leastServed((eligible & kept_) != 0 ? kept_ : eligible, now);
     if (policy_ == Policy::RoundRobin) {
       const WarpSet later = eligible & ~(last_ | (last_ - 1));
       return std::countr_zero(later != 0 ? later : eligible);
     }
-    if ((eligible & last_) != 0 && !(policy_ == Policy::Hardware && yielded_)) return std::countr_zero(last_);
+    if ((eligible & kept_) != 0) return std::countr_zero(kept_);
     return policy_ == Policy::GreedyThenOldest ? std::countr_zero(eligible) : longestWaiting(eligible);
   }
 
   void issued(int member, Cycle now, bool yields) {
     last_ = only(member);
-    yielded_ = yields;
-    lastIssue_[member] = now;
+    kept_ = yields && policy_ == Policy::Hardware ? 0 : last_;
+    if (counted_) {
+      counts_.issued(member, now);
+    } else {
+      lastIssue_[member] = now;
+    }
   }
 
  private:
   int longestWaiting(WarpSet eligible) const {
-    int best = std::countr_zero(eligible);
-    forEachIn(eligible & (eligible - 1), [&](int member) {
-      if (lastIssue_[member] < lastIssue_[best]) best = member;
-    });
-    return best;
+    Cycle best = kNever;
+    forEachIn(eligible, [&](int member) { best = std::min(best, (lastIssue_[member] + 1) * kMaxWarps + member); });
+    return static_cast<int>(best & (kMaxWarps - 1));
   }
 
   Policy policy_;
+  bool counted_;
   WarpSet last_ = 0;
-  bool yielded_ = false;
+  WarpSet kept_ = 0;  ///< the warp that a greedy policy stays on
+  IssueCounts counts_;
   std::array<Cycle, kMaxWarps> lastIssue_{};
 };
 

@@ -1,26 +1,32 @@
 #pragma once
 
+#include <array>
+
 #include "core/engine/pipes.h"
 #include "core/trace/trace.h"
 
 namespace warpslot {
 
-/// Writes what the simulator does into a trace.
+/// Writes what the schedulers do into a trace.
 class Recorder {
  public:
   Recorder(Trace& trace, Cycle maxCycles);
 
-  Cycle maxCycles() const { return maxCycles_; }
-  /// The warp is in `state` from where its last state ended until `end`.
-  void stateUntil(int warp, WarpState state, Cycle end) {
-    auto& states = trace_.states[warp];
-    if (end > std::ssize(states)) states.resize(std::min(end, maxCycles_), state);
+  /// The warp leaves its last state at `cycle`.
+  void enter(int partition, int member, WarpState state, Cycle cycle);
+  void enter(int partition, WarpSet members, WarpState state, Cycle cycle) {
+    forEachIn(members & ~in_[partition][static_cast<int>(state)],
+              [&](int member) { enter(partition, member, state, cycle); });
   }
   void issued(Issue issue, const Booking& booking, const Operation& operation);
+  /// Carries the warps that have not finished on to the end of the trace.
+  void close();
 
  private:
   Trace& trace_;
   Cycle maxCycles_;
+  std::array<WarpState, kMaxWarps> current_{};
+  std::array<std::array<WarpSet, kWarpStates + 1>, kMaxPartitions> in_{};
 };
 
 }  // namespace warpslot

@@ -8,6 +8,9 @@
 namespace warpslot {
 namespace {
 
+/// Runs of 200 and 1,200, as on the GPU.
+constexpr int kMostIterations = 1400;
+
 /// What all warps issue in one iteration. It does not depend on timing.
 struct Work {
   std::array<std::int64_t, kWorkClasses> byClass{};
@@ -45,8 +48,8 @@ Summary steadyState(const Chip& chip, const Program& program, Policy policy, int
   const Architecture& arch = *chip.arch;
   const Work work = workOf(program);
   // The slope is taken over whole turns of the longest chain rotation.
-  const int affordable = static_cast<int>(std::min<std::int64_t>(effort / work.instructions, 2400));
-  const int warmUp = std::max(affordable / 6, 1);
+  const int affordable = static_cast<int>(std::min<std::int64_t>(effort / work.instructions, kMostIterations));
+  const int warmUp = std::max(affordable / 7, 1);
   int span = std::max(affordable - 2 * warmUp, 2);
   if (span > work.deepestDependency) span -= span % work.deepestDependency;
   const Totals first = run(chip, program, policy, warmUp);

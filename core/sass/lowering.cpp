@@ -1,7 +1,6 @@
 #include "core/sass/lowering.h"
 
 #include <algorithm>
-#include <deque>
 #include <map>
 
 #include "core/arch/chip.h"
@@ -10,54 +9,10 @@
 #include "core/program/program_builder.h"
 #include "core/sass/memory_lines.h"
 #include "core/sass/operands.h"
+#include "core/sass/schedule.h"
 
 namespace warpslot {
 namespace {
-
-/// For each scoreboard, how many of its latest events an instruction lets stay outstanding; -1 for all of them.
-std::array<int, kScoreboards> toleranceOf(const SassInstruction& instruction) {
-  std::array<int, kScoreboards> tolerated{};
-  for (int board = 0; board < kScoreboards; ++board) {
-    tolerated[board] = (instruction.control->waitMask >> board & 1) != 0 ? 0 : -1;
-  }
-  if (instruction.form->base == "DEPBAR" && instruction.operands.size() >= 2 &&
-      instruction.operands[0].starts_with("SB")) {
-    const auto board = parseInteger(instruction.operands[0].substr(2));
-    const auto count = parseInteger(instruction.operands[1], 16);
-    if (board && count && *board >= 0 && *board < kScoreboards && *count >= 0 && *count < 64) {
-      tolerated[*board] = static_cast<int>(*count);
-    }
-  }
-  return tolerated;
-}
-
-/// Waiting on a scoreboard is waiting for everything that has raised it since the last wait. A few laps of the loop
-/// bring that into steady state.
-void linkScoreboards(const Kernel& kernel, const Path& path, Program& program) {
-  struct Event {
-    int producer;
-    int lap;
-    bool onRead;
-  };
-  constexpr int laps = 4;
-  std::array<std::deque<Event>, kScoreboards> outstanding;
-  for (int lap = 1; lap <= laps; ++lap) {
-    for (int i = 0; i < std::ssize(path.steps); ++i) {
-      const SassInstruction& source = kernel.instructions[path.steps[i].instruction];
-      const auto tolerated = toleranceOf(source);
-      for (int board = 0; board < kScoreboards; ++board) {
-        for (auto& events = outstanding[board]; tolerated[board] >= 0 && std::ssize(events) > tolerated[board];
-             events.pop_front()) {
-          const Event& event = events.front();
-          if (lap == laps)
-            program.instructions[i].dependencies.push_back({event.producer, lap - event.lap, 0, event.onRead});
-        }
-      }
-      if (source.control->readScoreboard >= 0) outstanding[source.control->readScoreboard].push_back({i, lap, true});
-      if (source.control->writeScoreboard >= 0) outstanding[source.control->writeScoreboard].push_back({i, lap, false});
-    }
-  }
-}
 
 class Lowering {
  public:
@@ -83,7 +38,7 @@ class Lowering {
     for (const Path::Step& step : path_.steps) add(kernel_.instructions[step.instruction], step.taken);
     Program program = std::move(builder_).finish();
     program.compiled = compiled_;
-    if (compiled_) linkScoreboards(kernel_, path_, program);
+    if (compiled_) scheduleByControlFields(kernel_, path_, arch_, program);
     return program;
   }
 
@@ -121,13 +76,11 @@ class Lowering {
     }
     if (ownTarget_ && arch_.timing.registerBanks > 0) {
       instruction.reads = registers.bankReads;
+      for (RegisterRead& read : instruction.reads) {
+        if (read.slot < std::ssize(source.form->positions)) read.slot = source.form->positions[read.slot];
+      }
       std::ranges::copy_if(registers.results, std::back_inserter(instruction.writes),
                            [](int value) { return value < kGeneralRegisters; });
-    }
-    if (compiled_) {
-      instruction.stall = source.control->stall;
-      instruction.yields = source.control->yields;
-      registers = {};
     }
     builder_.add(std::move(instruction), kind, std::move(registers.uses), std::move(registers.results));
   }

@@ -5,6 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/sass/lane_strides.h"
 #include "core/sass/operands.h"
 
 namespace warpslot {
@@ -30,12 +31,18 @@ std::map<int, std::string> placesOf(const Kernel& kernel, const MemorySettings& 
 }
 
 MemoryLine lineAt(const Kernel& kernel, int index, const MemorySettings& memory,
-                  const std::map<int, std::string>& places) {
+                  const std::map<int, std::string>& places, const std::map<int, std::int64_t>& strides) {
   const SassInstruction& source = kernel.instructions[index];
   MemoryLine line{kernel.addressOf(index), source.line,         source.text(),
                   source.form->kind,       accessBytes(source), source.form->results == ResultOperands::None};
   const AccessPattern& pattern = line.isShared() ? memory.shared : memory.global;
   line.settings = {pattern.stride, pattern.offset, pattern.padding, memory.l1HitPercent, memory.l2HitPercent};
+  // A stride that the user has set for the whole listing comes first.
+  if (const auto bytes = strides.find(index); bytes != strides.end() && pattern.stride == AccessPattern().stride) {
+    const std::int64_t elements = std::abs(bytes->second) / line.elementBytes;
+    line.derived = bytes->second % line.elementBytes == 0 && elements <= kMaxStride && !places.contains(index);
+    if (line.derived) line.settings.stride = static_cast<int>(elements);
+  }
   if (const auto own = places.find(index); own != places.end()) {
     line.place = own->second;
     line.settings = memory.lines.at(line.place);
@@ -48,11 +55,12 @@ MemoryLine lineAt(const Kernel& kernel, int index, const MemorySettings& memory,
 
 std::vector<MemoryLine> memoryLinesOf(const Kernel& kernel, const Path& path, const MemorySettings& memory) {
   const std::map<int, std::string> places = placesOf(kernel, memory);
+  const std::map<int, std::int64_t> strides = laneStrides(kernel, path);
   std::vector<MemoryLine> lines;
   std::set<int> seen;
   for (const Path::Step& step : path.steps) {
     if (reachesMemory(kernel.instructions[step.instruction]) && seen.insert(step.instruction).second) {
-      lines.push_back(lineAt(kernel, step.instruction, memory, places));
+      lines.push_back(lineAt(kernel, step.instruction, memory, places, strides));
     }
   }
   return lines;
@@ -62,10 +70,19 @@ std::vector<std::string> memoryWarnings(const Kernel& kernel, const std::vector<
                                         const MemorySettings& memory) {
   std::vector<std::string> warnings;
   for (const bool shared : {true, false}) {
-    const auto count = [&](bool own) {
-      return std::ranges::count_if(
-          lines, [&](const MemoryLine& line) { return line.isShared() == shared && line.own == own; });
+    const auto count = [&](bool other) {
+      return std::ranges::count_if(lines, [&](const MemoryLine& line) {
+        return line.isShared() == shared && (line.own || line.derived) == other;
+      });
     };
+    const auto derived =
+        std::ranges::count_if(lines, [&](const MemoryLine& line) { return line.isShared() == shared && line.derived; });
+    if (derived > 0) {
+      warnings.push_back(
+          fmt::format("For {} in {} memory the stride is read from the code, taking a warp to be 32 threads along x{}.",
+                      counted(derived, "line"), shared ? "shared" : "global",
+                      shared ? "" : fmt::format(" and {}% of accesses to hit L1", memory.l1HitPercent)));
+    }
     if (count(false) == 0) continue;
     const std::string assumed =
         shared ? fmt::format("shared-memory accesses are taken to have stride {}", memory.shared.stride)
@@ -92,7 +109,7 @@ void parseLineSettings(std::string_view text, const Kernel& kernel, MemorySettin
   const std::string_view place = trimmed(text.substr(0, colon));
   const std::optional<int> at = memoryInstructionAt(kernel, place);
   if (!at) refuse("the listing has no load or store at {}", excerpt(place));
-  MemoryLine line = lineAt(kernel, *at, memory, placesOf(kernel, memory));
+  MemoryLine line = lineAt(kernel, *at, memory, placesOf(kernel, memory), laneStrides(kernel, pathThrough(kernel, {})));
   std::vector<std::string> ids;
   for (const LineField& field : kLineFields) ids.emplace_back(field.id);
   for (const std::string_view term : terms) {

@@ -17,7 +17,8 @@ struct MemoryLine {
   int elementBytes = kWordBytes;
   bool store = false;
   LineSettings settings;
-  bool own = false;  ///< false: it follows the listing's settings
+  bool derived = false;  ///< its stride comes from how the code works out its address
+  bool own = false;      ///< false: it follows the listing's settings
 
   bool isShared() const { return kind->behaviour == Behaviour::SharedMemory; }
   AccessPattern pattern() const { return {settings.stride, elementBytes, settings.offset, settings.padding, store}; }
