@@ -13,7 +13,7 @@ struct BanksLayout {
 
   BanksLayout(const QRectF& rect, int passes) {
     const double boxHeight = std::clamp(rect.height() / 13, 18.0, 30.0);
-    const double room = rect.height() - kHeadlineHeight - 2 * boxHeight - 4;
+    const double room = rect.height() - kHeadlineHeight - 2 * boxHeight - 8;
     pitch = std::min(boxHeight + 2, (room - std::max(kLeastFan, room / 5)) / passes);
     lanes = {{rect.left() + kGutter, rect.top() + kHeadlineHeight, rect.width() - kGutter, boxHeight}};
     banks = lanes.at(std::round(lanes.rect.bottom() + std::min(220.0, room - pitch * passes)), boxHeight);
@@ -38,7 +38,7 @@ class BanksFigure : public Figure {
 
   std::string title() const override { return "Shared-memory banks"; }
   double heightFor(double /*width*/) const override { return 210 + std::min(mostPasses_ * 28, 440); }
-  double leastHeight(double /*width*/) const override { return 130 + std::max(mostPasses_ * 3, 20); }
+  double leastHeight(double /*width*/) const override { return 134 + std::max(mostPasses_ * 3, 20); }
 
   Legend legend(const Theme& theme) const override {
     const QColor colour = theme.of(WorkClass::Shared);

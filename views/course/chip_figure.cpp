@@ -42,7 +42,7 @@ struct ChipLayout {
         sms({QPointF(engine.left(), engine.bottom() + 8), QPointF(engine.right(), rect.bottom())}, count),
         chart(QPointF(engine.right() + 44, engine.bottom()), rect.bottomRight() - QPointF(1, 18)) {}
 
-  QRectF sm(int index) const { return sms.cell(index, sms.rect.width() / sms.columns > 36 ? 4 : 2); }
+  QRectF sm(int index) const { return sms.cell(index, sms.rect.width() / sms.columns > 36 ? 4 : 3); }
 
   QRectF engine;
   Tiling sms;

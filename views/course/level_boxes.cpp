@@ -60,9 +60,9 @@ void paintLevels(Canvas& canvas, const QRectF& band, const Outcome& outcome, con
     const std::string latency =
         fmt::format("{}{} cycles", facts.basis.standing == Standing::Estimated ? "~" : "", facts.latency);
     canvas.text(upper, latency, {size, false, {}, Qt::AlignRight});
-    canvas.text(upper.adjusted(0, 0, -canvas.widthOf(latency, {size}) - 4, 0),
-                fmt::format("{} serves {}", facts.name, percent(shareServedBy(level, access))),
-                {size, true, {}, Qt::AlignLeft});
+    const std::string served = percent(shareServedBy(level, access));
+    canvas.textThatFits(upper.adjusted(0, 0, -canvas.widthOf(latency, {size}) - 4, 0),
+                        {facts.name + " serves " + served, facts.name + ' ' + served, facts.name}, {size, true, {}, Qt::AlignLeft});
     const std::string busy = fmt::format("{} of {}", percent(facts.busy), decimal(facts.bytesPerCycle));
     canvas.textThatFits(upper.translated(0, upper.height()),
                         {"This SM uses " + busy + " bytes a cycle", busy + " bytes a cycle", busy + " B/cycle"},

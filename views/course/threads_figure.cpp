@@ -34,7 +34,7 @@ class ThreadsFigure : public Figure {
       items.push_back({idle ? name + ", which is empty" : name, colourOf(path, theme)});
     }
     if (divergence_.pathCount() > kPathColours) items.back().label += " (then the colours repeat)";
-    items.push_back({"Issuing now", theme.text, LegendItem::Swatch::Line});
+    items.push_back({"Outlined: issuing now", theme.text, LegendItem::Swatch::Line});
     if (residents_.threads % kWarpSize != 0)
       items.push_back({.label = "No thread", .swatch = LegendItem::Swatch::Hatched});
     return items;
@@ -46,17 +46,20 @@ class ThreadsFigure : public Figure {
                               percent(subject().runs().front()->outcome.summary.laneEfficiency)));
     for (int warp = 0; warp < rows(); ++warp) {
       const LaneStrip strip = stripOfWarp(rect, warp);
+      const bool numbered = canvas.widthOf(std::string(std::to_string(residents_.threads - 1).size(), '0'), {9}) < strip.cell(0).width() - 1;
+      const int first = residents_.threadOf(warp, 0);
+      const std::string range = fmt::format("{}–{}: ", first, std::min(first + kWarpSize, residents_.threads) - 1);
       paintRowName(canvas, strip.rect, fmt::format("Warp {}", warp));
       for (int lane = 0; lane < kWarpSize; ++lane) {
         const int thread = residents_.threadOf(warp, lane);
         if (thread >= residents_.threads) {
           canvas.hatched(strip.cell(lane));
         } else {
-          paintNumbered(canvas, strip.cell(lane), std::to_string(thread),
+          paintNumbered(canvas, strip.cell(lane), numbered ? std::to_string(thread) : "",
                         colourOf(divergence_.pathOf(thread), canvas.theme()));
         }
       }
-      canvas.text({strip.rect.right() + 8, strip.rect.top(), kVerdictWidth - 8, strip.rect.height()}, verdicts_[warp],
+      canvas.textThatFits({strip.rect.right() + 8, strip.rect.top(), kVerdictWidth - 8, strip.rect.height()}, {(numbered ? "" : range) + verdicts_[warp], verdicts_[warp]},
                   {strip.rect.height() < 14 ? 10 : 12, false, {}, Qt::AlignLeft});
     }
   }
@@ -68,7 +71,7 @@ class ThreadsFigure : public Figure {
         const LaneMask lanes = trace_.program->lanesOf(trace_.instructionOf(*issue), issue->warp);
         for (int lane = 0; lane < kWarpSize; ++lane) {
           const QRectF cell = stripOfWarp(rect, issue->warp).cell(lane);
-          if ((lanes >> lane & 1) != 0) canvas.box(cell.adjusted(-1, -1, 1, 1), {}, canvas.theme().text, 4, 2);
+          if ((lanes >> lane & 1) != 0) canvas.box(cell.adjusted(-1, -1, 1, 1), {}, canvas.theme().text, 4, cell.height() > 16 ? 2 : 1);
         }
       }
     }
@@ -117,6 +120,9 @@ class ThreadsFigure : public Figure {
                            : fmt::format("{} of lanes{}", shareOf(masks[0]), taken > 1 ? ", diverges" : "");
     }
     if (taken > 1) return fmt::format("diverges: {} paths", taken);
+    if (masks.size() > 1 && residents_.lanesOf(warp) == kAllLanes) {
+      return fmt::format("all on path {}", divergence_.pathOf(residents_.threadOf(warp, 0)) + 1);
+    }
     return fmt::format("{} of lanes", shareOf(residents_.lanesOf(warp)));
   }
 
