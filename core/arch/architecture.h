@@ -104,6 +104,9 @@ struct MemoryLevels {
   int l2Latency = 200;
   int dramLatency = 500;
   int l2BytesPerCycle = 32;  ///< for one SM
+  int dramFetchBytes = 32;   ///< the least that DRAM sends
+  int dramPercent = 92;      ///< of the data sheet's bandwidth, that loads can reach
+  int dramQueueing = 70;     ///< cycles that the whole chip's traffic adds to the latency at half that bandwidth
   int linesPerCycle = 1;     ///< whose tags L1 looks up at once
   int passLatency = 2;       ///< added by each further bank pass or cache line
   Basis basis;               ///< of the latencies

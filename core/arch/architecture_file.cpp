@@ -67,6 +67,10 @@ void readMemory(TomlReader table, MemoryLevels& memory) {
   table.read("l2_bytes_per_cycle", memory.l2BytesPerCycle, 1, 4096);
   if (table.has("l2_bytes_per_cycle")) memory.bandwidthBasis = MemoryLevels().bandwidthBasis;
   if (auto bandwidth = table.table("bandwidth")) finishFigures(*bandwidth, memory.bandwidthBasis);
+  table.read("dram_fetch_bytes", memory.dramFetchBytes, 32, 1024);
+  if (memory.dramFetchBytes % 32 != 0) table.fail("dram_fetch_bytes", "'dram_fetch_bytes' must be a multiple of 32");
+  table.read("dram_percent", memory.dramPercent, 1, 100);
+  table.read("dram_queueing", memory.dramQueueing, 0, 1000);
   table.read("lines_per_cycle", memory.linesPerCycle, 1, 32);
   table.read("pass_latency", memory.passLatency, 0, 100);
   finishFigures(table, memory.basis);

@@ -52,7 +52,7 @@ std::string Chip::title() const {
 }
 
 double Chip::dramBytesPerCycle() const {
-  return product.gigabytesPerSecond * 1000 / product.megahertz / product.sms;
+  return product.gigabytesPerSecond * arch->memory.dramPercent * 10 / product.megahertz / product.sms;
 }
 
 const std::vector<std::shared_ptr<const Architecture>>& builtInArchitectures() {

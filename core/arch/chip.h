@@ -18,7 +18,7 @@ struct Chip {
   std::string title() const;
   /// "RTX 3080", or "Ampere GA10x".
   const std::string& shortName() const { return productNamed ? product.name : arch->name; }
-  /// This SM's share of the memory bandwidth.
+  /// This SM's share of the memory bandwidth that loads can reach.
   double dramBytesPerCycle() const;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/arch/chip.h"
 #include "core/program/memory_pattern.h"
@@ -31,7 +32,9 @@ class MemorySystem {
     if (hits(l1Phase_, access.l1HitPercent)) return {};
     const Cycle fromL2 = l2_.transfer(access.sectors, now);
     if (hits(l2Phase_, access.l2HitPercent)) return {MemoryLevel::L2, fromL2 + levels_.l2Latency};
-    return {MemoryLevel::Dram, std::max(fromL2, dram_.transfer(access.sectors, now)) + levels_.dramLatency};
+    const Cycle fromDram = dram_.transfer(access.dramSectors, now);
+    return {MemoryLevel::Dram,
+            std::max(fromL2, fromDram) + levels_.dramLatency + queueingAt(fromDram, access.dramSectors)};
   }
 
   double l2Cycles() const { return l2_.busy; }
@@ -52,6 +55,17 @@ class MemorySystem {
     }
   };
 
+  /// Every SM is taken to be as busy as this one. Their requests meet at random in DRAM's queues, so the wait grows
+  /// as load / (1 - load) well before the bandwidth runs out.
+  Cycle queueingAt(Cycle start, int sectors) {
+    constexpr double fullQueues = 0.9;
+    const double memory = 2.0 * levels_.dramLatency;  // cycles over which the load is averaged
+    dramLoad_ /= 1 + static_cast<double>(start - std::exchange(lastDramStart_, start)) / memory;
+    const double load = std::min(dramLoad_, fullQueues);
+    dramLoad_ += sectors * dram_.cyclesPerSector / memory;
+    return std::llround(levels_.dramQueueing * load / (1 - load));
+  }
+
   /// Steps by the golden ratio: the hit rate comes out exact, and does not fall into step with the warps.
   static bool hits(std::uint32_t& phase, int hitPercent) {
     if (hitPercent == 0 || hitPercent == 100) return hitPercent == 100;
@@ -62,6 +76,8 @@ class MemorySystem {
   MemoryLevels levels_;
   Link l2_;
   Link dram_;
+  double dramLoad_ = 0;
+  Cycle lastDramStart_ = 0;
   std::uint32_t l1Phase_ = 0;
   std::uint32_t l2Phase_ = 0;
 };

@@ -70,6 +70,8 @@ MemoryAccess accessFor(const Kind& kind, const MemorySettings& settings, const M
   MemoryAccess access = accessOfPlan(planInGroups(settings.global, lanes, kLineBytes),
                                      (lines + levels.linesPerCycle - 1) / levels.linesPerCycle, levels);
   access.sectors = blocksTouched(settings.global, kSectorBytes, lanes);
+  access.dramSectors =
+      blocksTouched(settings.global, levels.dramFetchBytes, lanes) * levels.dramFetchBytes / kSectorBytes;
   access.l1HitPercent = settings.l1HitPercent;
   access.l2HitPercent = settings.l2HitPercent;
   return access;

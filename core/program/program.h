@@ -40,6 +40,7 @@ struct MemoryAccess {
   int l1HitPercent = 100;
   int l2HitPercent = 100;  ///< of those that miss L1
   int extraLatency = 0;    ///< beyond that of its passes; may be negative
+  int dramSectors = 0;     ///< with the neighbours that DRAM sends along
 };
 
 struct Instruction {

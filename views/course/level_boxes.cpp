@@ -62,7 +62,8 @@ void paintLevels(Canvas& canvas, const QRectF& band, const Outcome& outcome, con
     canvas.text(upper, latency, {size, false, {}, Qt::AlignRight});
     const std::string served = percent(shareServedBy(level, access));
     canvas.textThatFits(upper.adjusted(0, 0, -canvas.widthOf(latency, {size}) - 4, 0),
-                        {facts.name + " serves " + served, facts.name + ' ' + served, facts.name}, {size, true, {}, Qt::AlignLeft});
+                        {facts.name + " serves " + served, facts.name + ' ' + served, facts.name},
+                        {size, true, {}, Qt::AlignLeft});
     const std::string busy = fmt::format("{} of {}", percent(facts.busy), decimal(facts.bytesPerCycle));
     canvas.textThatFits(upper.translated(0, upper.height()),
                         {"This SM uses " + busy + " bytes a cycle", busy + " bytes a cycle", busy + " B/cycle"},

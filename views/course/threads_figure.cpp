@@ -46,7 +46,8 @@ class ThreadsFigure : public Figure {
                               percent(subject().runs().front()->outcome.summary.laneEfficiency)));
     for (int warp = 0; warp < rows(); ++warp) {
       const LaneStrip strip = stripOfWarp(rect, warp);
-      const bool numbered = canvas.widthOf(std::string(std::to_string(residents_.threads - 1).size(), '0'), {9}) < strip.cell(0).width() - 1;
+      const bool numbered = canvas.widthOf(std::string(std::to_string(residents_.threads - 1).size(), '0'), {9}) <
+                            strip.cell(0).width() - 1;
       const int first = residents_.threadOf(warp, 0);
       const std::string range = fmt::format("{}–{}: ", first, std::min(first + kWarpSize, residents_.threads) - 1);
       paintRowName(canvas, strip.rect, fmt::format("Warp {}", warp));
@@ -59,8 +60,9 @@ class ThreadsFigure : public Figure {
                         colourOf(divergence_.pathOf(thread), canvas.theme()));
         }
       }
-      canvas.textThatFits({strip.rect.right() + 8, strip.rect.top(), kVerdictWidth - 8, strip.rect.height()}, {(numbered ? "" : range) + verdicts_[warp], verdicts_[warp]},
-                  {strip.rect.height() < 14 ? 10 : 12, false, {}, Qt::AlignLeft});
+      canvas.textThatFits({strip.rect.right() + 8, strip.rect.top(), kVerdictWidth - 8, strip.rect.height()},
+                          {(numbered ? "" : range) + verdicts_[warp], verdicts_[warp]},
+                          {strip.rect.height() < 14 ? 10 : 12, false, {}, Qt::AlignLeft});
     }
   }
 
@@ -71,7 +73,8 @@ class ThreadsFigure : public Figure {
         const LaneMask lanes = trace_.program->lanesOf(trace_.instructionOf(*issue), issue->warp);
         for (int lane = 0; lane < kWarpSize; ++lane) {
           const QRectF cell = stripOfWarp(rect, issue->warp).cell(lane);
-          if ((lanes >> lane & 1) != 0) canvas.box(cell.adjusted(-1, -1, 1, 1), {}, canvas.theme().text, 4, cell.height() > 16 ? 2 : 1);
+          if ((lanes >> lane & 1) != 0)
+            canvas.box(cell.adjusted(-1, -1, 1, 1), {}, canvas.theme().text, 4, cell.height() > 16 ? 2 : 1);
         }
       }
     }
