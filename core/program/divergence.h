@@ -12,13 +12,17 @@ inline constexpr int kMaxPaths = kWarpSize;
 struct Residents {
   int blocks = 1;
   int threads = kWarpSize;  ///< in each block
+  int partitions = 1;       ///< of the SM
 
   int warpsPerBlock() const { return (threads + kWarpSize - 1) / kWarpSize; }
   int warps() const { return blocks * warpsPerBlock(); }
-  /// threadIdx.x of a lane.
+  /// The warp, in launch order, that an SM's warp slot holds. Blocks that fill the partitions evenly each start one
+  /// partition later than the block before, as measured on an H100, so their first warps do not crowd one scheduler.
+  int launchedWarpAt(int slot) const;
+  /// threadIdx.x of a lane of a warp in launch order.
   int threadOf(int warp, int lane) const { return warp % warpsPerBlock() * kWarpSize + lane; }
   /// The lanes that hold a thread: all of them, but for a block's last, partial warp.
-  LaneMask lanesOf(int warp) const;
+  LaneMask lanesOf(int slot) const;
 };
 
 enum class Split {
@@ -38,8 +42,8 @@ struct Divergence {
 
   int pathCount() const { return split == Split::ByRange ? 2 : paths; }
   int pathOf(int thread) const;
-  /// The lanes of a warp that take each path.
-  std::vector<LaneMask> masksOf(const Residents& residents, int warp) const;
+  /// The lanes of the warp in a slot that take each path.
+  std::vector<LaneMask> masksOf(const Residents& residents, int slot) const;
   bool operator==(const Divergence&) const = default;
 };
 

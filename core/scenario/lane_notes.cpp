@@ -13,7 +13,7 @@ std::string passesText(int passes) {
 }
 
 std::string whyIdle(const Scenario& scenario, const Residents& residents, int warp, int lane) {
-  const int thread = residents.threadOf(warp, lane);
+  const int thread = residents.threadOf(residents.launchedWarpAt(warp), lane);
   if (thread >= residents.threads) {
     return fmt::format("The block has only {}, so this lane of its last warp has none",
                        counted(residents.threads, "thread"));
@@ -114,7 +114,8 @@ Explanation explainLane(const Scenario& scenario, const Trace& trace, int partit
   const std::string running =
       fmt::format("Warp {} issues {} for {}.", issue.warp, instruction.text, describeLanes(lanes));
   return {fmt::format("Cycle {}: lane {} {}", grouped(cycle), lane, active ? "works" : "is idle"),
-          active ? fmt::format("{} This one is thread {}.", running, residents.threadOf(issue.warp, lane))
+          active ? fmt::format("{} This one is thread {}.", running,
+                               residents.threadOf(residents.launchedWarpAt(issue.warp), lane))
                  : fmt::format("{} {}. The slot is spent all the same.", running,
                                whyIdle(scenario, residents, issue.warp, lane)),
           issue.instruction};

@@ -84,7 +84,8 @@ Residents residentsOf(const Scenario& scenario, const Architecture& arch) {
   if (occupancy.blocks == 0) {
     refuse("this block cannot launch on {}: {}", arch.name, occupancy.of(occupancy.limiters().front()).reckoning);
   }
-  return {launch.blocks > 0 ? std::min(launch.blocks, occupancy.blocks) : occupancy.blocks, launch.block.threads};
+  return {launch.blocks > 0 ? std::min(launch.blocks, occupancy.blocks) : occupancy.blocks, launch.block.threads,
+          arch.scheduling.partitions};
 }
 
 Program programOf(const Scenario& scenario, const Chip& chip) {

@@ -100,7 +100,7 @@ TEST(CourseFigures, AShiftedLoadTouchesFiveSectors) {
   const std::vector<std::string> tour = tourOf(*figure);
   ASSERT_EQ(tour.size(), 5 + 3);
   EXPECT_THAT(tour[4], HasSubstr("4 of its 32 bytes are used, by lane 31"));
-  EXPECT_THAT(tour[7], HasSubstr("132 SMs of 3350 GB/s"));
+  EXPECT_THAT(tour[7], HasSubstr("132 SMs of the 92% of 3,350 GB/s"));
   EXPECT_THAT(svgOf(*figure), HasSubstr("5 sectors in 2 lines"));
 }
 

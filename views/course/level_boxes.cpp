@@ -81,17 +81,22 @@ void paintLevels(Canvas& canvas, const QRectF& band, const Outcome& outcome, con
 Explanation explainLevel(const Outcome& outcome, MemoryLevel level) {
   const LevelFacts facts = factsOf(outcome, level);
   const Product& product = outcome.chip.product;
-  const std::string share = level != MemoryLevel::Dram
-                                ? ""
-                                : fmt::format(", its share among {} of {} GB/s", counted(product.sms, "SM"),
-                                              decimal(product.gigabytesPerSecond, 0));
+  const int fetch = outcome.chip.arch->memory.dramFetchBytes;
+  const std::string pieces = level == MemoryLevel::Dram && fetch > kSectorBytes
+                                 ? fmt::format(" It sends {} bytes at a time, even for one sector.", fetch)
+                                 : "";
+  const std::string share =
+      level != MemoryLevel::Dram
+          ? ""
+          : fmt::format(", its share among {} of the {}% of {} GB/s that loads can reach", counted(product.sms, "SM"),
+                        outcome.chip.arch->memory.dramPercent, grouped(std::llround(product.gigabytesPerSecond)));
   return {
       facts.name,
       fmt::format(
           "A load that it serves takes {} cycles, or more in a queue. It gives this SM up to {} bytes a cycle{}, so "
-          "{} bytes must be in flight to keep it busy. Latency: {}.",
+          "{} bytes must be in flight to keep it busy.{} Latency: {}.",
           facts.latency, decimal(facts.bytesPerCycle), share,
-          grouped(std::llround(facts.latency * facts.bytesPerCycle)), describe(facts.basis))};
+          grouped(std::llround(facts.latency * facts.bytesPerCycle)), pieces, describe(facts.basis))};
 }
 
 }  // namespace warpslot

@@ -89,6 +89,12 @@ TEST(Blocks, APartialWarpTakesWholeSlots) {
   EXPECT_DOUBLE_EQ(test::runScenario(listing).summary.laneEfficiency, 33.0 / 64);
 }
 
+TEST(Blocks, TheFirstWarpsOfSeveralBlocksDoNotShareAScheduler) {
+  Scenario scenario = branching({.split = Split::ByRange, .below = 32, .from = 128, .otherPercent = 0});
+  scenario.launch = {{128}, 4};
+  EXPECT_NEAR(cyclesOf(scenario), 64, 1);
+}
+
 TEST(Blocks, OccupancyGivesEachChipItsWarps) {
   Scenario scenario = branching({});
   scenario.launch = {{256, 32}};

@@ -120,6 +120,18 @@ TEST(Coalescing, AnL1HitWaitsForItsBanksAndItsTags) {
   }
 }
 
+TEST(Coalescing, DramAsOnAnH100FromLatencyToBandwidth) {
+  for (const auto& [warps, ilp, stride, offset, measured] : {std::array{1, 1, 1, 0, 5642},
+                                                             {64, 1, 1, 0, 6959},
+                                                             {32, 8, 1, 0, 2718},
+                                                             {32, 8, 1, 1, 4293},
+                                                             {32, 8, 16, 0, 43995}}) {
+    Scenario scenario = loadsOnH100("global=8", warps, ilp);
+    scenario.mixMemory.global = {.stride = stride, .offset = offset};
+    EXPECT_NEAR(test::runScenario(scenario).summary.cyclesPerIteration, measured, measured * 0.07);
+  }
+}
+
 TEST(Coalescing, WarpsHideLatencyUntilBandwidthStopsThem) {
   const auto loadsPerCycle = [](int warps, int ilp) { return test::runScenario(loadsOnH100("global=8", warps, ilp)); };
   EXPECT_NEAR(loadsPerCycle(8, 1).summary.ipc / loadsPerCycle(2, 1).summary.ipc, 4, 0.3);
