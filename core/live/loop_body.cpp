@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/live/template_parts.h"
+#include "core/scenario/library.h"
 
 namespace warpslot {
 namespace {
@@ -35,9 +36,32 @@ std::set<std::string> wordsOf(const std::string& text) {
   return words;
 }
 
+/// The kernel becomes a function of the template. It reads zeros, and writes over them at its end.
+TemplateParts partsOfLibraryKernel(const LibraryKernel& builtIn, TimedKernel& kernel) {
+  kernel.global.bytes = kGlobalFloats * static_cast<int>(sizeof(float));
+  kernel.notes.emplace_back(
+      "The kernel is compiled again inside the timing template, so its SASS may differ a little.");
+  return {.definitions = fmt::format("#undef __global__\n#define __global__ __device__ __forceinline__\n"
+                                     "namespace library {{\n{}}}\n"
+                                     "#undef __global__\n#define __global__ __attribute__((global))\n"
+                                     "struct AnyArray {{\n  void* at;\n  template <typename T>\n"
+                                     "  __device__ operator T*() const {{ return (T*)at; }}\n}};\n",
+                                     builtIn.source),
+          .variables = "  const AnyArray array{__cvta_global_to_generic(warpslotRun.memory)};\n",
+          .loop = fmt::format("    library::{}(array, array, i);\n    i = 1;\n", builtIn.id)};
+}
+
 }  // namespace
 
+std::string libraryLoopBody(std::string_view id) {
+  return fmt::format("// library kernel {}", id);
+}
+
 TemplateParts partsOfLoopBody(const std::string& body, TimedKernel& kernel) {
+  for (const LibraryKernel& builtIn : allLibraryKernels()) {
+    if (body == libraryLoopBody(builtIn.id) && builtIn.l1HitPercent == 100)
+      return partsOfLibraryKernel(builtIn, kernel);
+  }
   // Only what the body names is declared: the rest would take registers.
   const std::set<std::string> words = wordsOf(body);
   TemplateParts parts;

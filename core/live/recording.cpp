@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/live/template_parts.h"
+#include "core/scenario/library.h"
 #include "core/scenario/parameters.h"
 
 namespace warpslot {
@@ -36,7 +38,7 @@ Settings Settings::of(const Scenario& scenario) {
   Scenario defaults;
   defaults.source = scenario.source;
   Settings settings;
-  if (scenario.source != Source::Mix) settings.loopBody = scenario.cuda.text;
+  settings.loopBody = loopBodyOf(scenario);
   for (const Parameter& parameter : allParameters()) {
     if (parameter.group == ParameterGroup::Derived) continue;
     const int value = parameter.get(run);
@@ -52,6 +54,9 @@ Scenario Settings::scenario() const {
     scenario.source = Source::Cuda;
     scenario.cuda = {.text = loopBody, .loopBody = true};
   }
+  for (const LibraryKernel& kernel : allLibraryKernels()) {
+    if (loopBody == libraryLoopBody(kernel.id)) scenario = withLibraryKernel(kernel, {});
+  }
   for (const auto& [key, value] : numbers) {
     const Parameter& parameter = findParameter(key);
     parameter.set(scenario, parameter.parse(parameter.spell(value), key));
@@ -61,7 +66,7 @@ Scenario Settings::scenario() const {
 
 std::string Measurement::describe() const {
   const Scenario scenario = settings.scenario();
-  std::string text = scenario.source == Source::Mix ? warpslot::describe(scenario.mix) : "A loop body";
+  std::string text = scenario.source == Source::Cuda ? "A loop body" : describeWorkload(scenario);
   for (const Parameter& parameter : allParameters()) {
     const auto given = settings.numbers.find(parameter.key());
     if (given == settings.numbers.end() || parameter.group == ParameterGroup::Mix) continue;

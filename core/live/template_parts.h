@@ -19,6 +19,8 @@ struct TemplateParts {
 /// Each fills in the seats, the memory plan, the unrolling and the notes of a kernel whose launch is set.
 TemplateParts partsOfMix(const Scenario& scenario, const Chip& chip, const KernelOptions& options, TimedKernel& kernel);
 TemplateParts partsOfLoopBody(const std::string& body, TimedKernel& kernel);
+/// The loop body that stands for a library kernel, whose own loop then takes the laps.
+std::string libraryLoopBody(std::string_view id);
 
 /// One lap of a mix's loop. Without barriers each path holds all its iterations, so the lanes part only once.
 std::vector<Stretch> lapOf(const Scenario& scenario, int unroll);

@@ -5,6 +5,7 @@
 #include "core/base/resources.h"
 #include "core/base/text.h"
 #include "core/live/template_parts.h"
+#include "core/scenario/library.h"
 
 namespace warpslot {
 namespace {
@@ -60,9 +61,21 @@ std::string filledTemplate(const TemplateParts& parts) {
 
 }  // namespace
 
+std::string loopBodyOf(const Scenario& scenario) {
+  if (const LibraryKernel* kernel = libraryKernelOf(scenario)) return libraryLoopBody(kernel->id);
+  return scenario.source == Source::Cuda ? scenario.cuda.text : "";
+}
+
 std::string whyUnmeasurable(const Scenario& scenario) {
   if (scenario.source == Source::Mix)
     return scenario.mix.total() > 0 ? "" : "the mix is empty, so nothing can be timed";
+  if (const LibraryKernel* kernel = libraryKernelOf(scenario)) {
+    if (kernel->l1HitPercent < 100)
+      return "this library kernel streams through arrays that the timing template does not have; measure a mix with "
+             "global loads";
+    const bool asWritten = !hasOwnPlaces(scenario) && scenario.listingMemory.shared == AccessPattern{};
+    return asWritten ? "" : "a library kernel runs as it is written, not with another loop or other strides";
+  }
   if (scenario.source == Source::Listing) {
     return "a listing cannot be run without the program round it; measure a mix, or a CUDA loop body";
   }
@@ -81,7 +94,7 @@ TimedKernel timedKernelOf(const Scenario& scenario, const Chip& chip, const Kern
   TimedKernel kernel{.launched = launchFor(residents, scenario, *chip.arch), .warps = residents.warps()};
   kernel.seats.resize(static_cast<std::size_t>(kernel.warps) * kWarpSize);
   const TemplateParts parts = scenario.source == Source::Mix ? partsOfMix(scenario, chip, options, kernel)
-                                                             : partsOfLoopBody(scenario.cuda.text, kernel);
+                                                             : partsOfLoopBody(loopBodyOf(scenario), kernel);
   kernel.registerLimit = registerLimitFor(parts, kernel, chip.arch->limits);
   kernel.source = filledTemplate(parts);
   return kernel;

@@ -51,6 +51,9 @@ struct TimedKernel {
 /// The kernel that matches a scenario's mix, or that repeats its CUDA loop body. Refuses what cannot be matched.
 TimedKernel timedKernelOf(const Scenario& scenario, const Chip& chip, const KernelOptions& options = {});
 
+/// The user's loop body, or one that runs the scenario's library kernel. Empty for anything else.
+std::string loopBodyOf(const Scenario& scenario);
+
 /// Why a scenario cannot be measured on any GPU; empty when it may be.
 std::string whyUnmeasurable(const Scenario& scenario);
 
