@@ -34,6 +34,9 @@ std::vector<Demand> demandsOf(const Architecture& arch, const Program& program) 
         choices |= 1U << pipe;
         shortest = std::min(shortest, arch.intervalOf(operation, pipe));
       }
+      if (program.compiled && arch.timing.operandCycles > 0 && arch.pipes[operation.pipes.front()].feeds >= 0) {
+        shortest = arch.timing.operandCycles;
+      }
       for (const int pipe : operation.pipes) {
         if (operation.together) add(1U << pipe, partition, shortest);
       }

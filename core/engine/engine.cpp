@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/engine/run_plan.h"
 #include "core/engine/scheduler.h"
 
 namespace warpslot {
@@ -26,24 +27,11 @@ void runTogether(std::vector<Scheduler<Recording>>& schedulers, Barriers& barrie
   }
 }
 
-/// The first partition whose warps run what this one's do. If they share nothing, the two do the same in every cycle.
-int twinOf(int partition, int partitions, const Plan& plan) {
-  const auto routesOf = [&](int first) {
-    std::vector<int> routes;
-    for (int warp = first; warp < std::ssize(plan.routeOf); warp += partitions) routes.push_back(plan.routeOf[warp]);
-    return routes;
-  };
-  int twin = 0;
-  while (routesOf(twin) != routesOf(partition)) ++twin;
-  return twin;
-}
-
 template <bool Recording>
-Totals simulateSm(const Chip& chip, const Program& program, Policy policy, int iterations, Recorder* recorder,
-                  Cycle end) {
+Totals simulateSm(const Chip& chip, const Program& program, const Plan& plan, Policy policy, int iterations,
+                  int stagger, Recorder* recorder, Cycle end) {
   const Architecture& arch = *chip.arch;
-  const Plan plan(arch, program);
-  Sm sm{arch, program, plan, policy, iterations, Pipes(chip, program.compiled), Barriers(program), recorder};
+  Sm sm{arch, program, plan, policy, iterations, stagger, Pipes(chip, program.compiled), Barriers(program), recorder};
   const int partitions = std::min(arch.scheduling.partitions, program.warps);
   std::vector<Scheduler<Recording>> schedulers;
   schedulers.reserve(partitions);
@@ -53,7 +41,7 @@ Totals simulateSm(const Chip& chip, const Program& program, Policy policy, int i
   Totals totals{.pipeCycles = std::vector<std::int64_t>(arch.pipes.size()),
                 .finishes = std::vector<Cycle>(program.warps)};
   for (int partition = 0; partition < partitions; ++partition) {
-    auto& scheduler = schedulers[Recording || plan.couplesPartitions ? partition : twinOf(partition, partitions, plan)];
+    auto& scheduler = schedulers[Recording ? partition : plan.twins[partition]];
     scheduler.runUntil(end);
     scheduler.addTo(totals, partition);
     if (scheduler.nextEvent() != kNever) totals.cycles = end;
@@ -67,13 +55,18 @@ Totals simulateSm(const Chip& chip, const Program& program, Policy policy, int i
 }  // namespace
 
 Totals run(const Chip& chip, const Program& program, Policy policy, int iterations) {
-  return simulateSm<false>(chip, program, policy, iterations, nullptr, kNever);
+  return runPlan(chip, program, Plan(*chip.arch, program), policy, iterations, 0);
+}
+
+Totals runPlan(const Chip& chip, const Program& program, const Plan& plan, Policy policy, int iterations, int stagger) {
+  return simulateSm<false>(chip, program, plan, policy, iterations, stagger, nullptr, kNever);
 }
 
 Trace record(const Chip& chip, std::shared_ptr<const Program> program, Policy policy, int iterations, Cycle maxCycles) {
   Trace trace{.chip = chip, .program = std::move(program), .iterations = iterations};
   Recorder recorder(trace, maxCycles);
-  Totals totals = simulateSm<true>(chip, *trace.program, policy, iterations, &recorder, maxCycles);
+  const Plan plan(*chip.arch, *trace.program);
+  Totals totals = simulateSm<true>(chip, *trace.program, plan, policy, iterations, 0, &recorder, maxCycles);
   recorder.close();
   trace.truncated = totals.cycles >= maxCycles;
   trace.cycles = std::min(totals.cycles, maxCycles);

@@ -15,8 +15,10 @@ bool isQueued(const Architecture& arch, const Operation& operation) {
 
 Gate gateOf(const Architecture& arch, const Operation& operation) {
   Gate gate;
-  for (const int pipe : operation.pipes) gate.pipes |= 1U << pipe;
-  gate.closesAt = operation.together ? 1 : gate.pipes;
+  for (std::size_t i = 0; i < gate.pipes.size(); ++i)
+    gate.pipes[i] = operation.pipes[std::min(i, operation.pipes.size() - 1)];
+  gate.together = operation.together;
+  gate.narrow = !operation.together && operation.pipes.size() <= 2;
   if (isQueued(arch, operation)) {
     const bool global = operation.kind->behaviour == Behaviour::GlobalMemory;
     gate.whileClosed = global ? WarpState::LgThrottle : WarpState::MioThrottle;
@@ -25,7 +27,7 @@ Gate gateOf(const Architecture& arch, const Operation& operation) {
 }
 
 Hold holdOn(const Architecture& arch, const Operation& producer) {
-  if (!isQueued(arch, producer)) return producer.dispatch.interlocked ? kInterlockHold : kFixedHold;
+  if (!isQueued(arch, producer)) return kFixedHold;
   return producer.kind->behaviour == Behaviour::GlobalMemory ? kLongHold : kShortHold;
 }
 
@@ -90,19 +92,28 @@ void linkWaits(const Architecture& arch, Plan& plan) {
 
 /// A source that is not yet in its bank cannot be read ahead, so each is told where to find its producer's time.
 void linkSources(const Timing& timing, Plan& plan) {
-  std::map<int, Step*> writers;
+  struct Write {
+    Step* step = nullptr;
+    Cycle at = 0;  ///< by the stall counts alone
+  };
+  std::map<int, Write> latest;
+  Cycle now = 0;
   for (int lap = 0; lap < 2; ++lap) {
     for (Step& step : plan.steps) {
+      std::array<int, kMaxBanks> forwarded{};
       for (BankUse::Source& source : step.banks.sources) {
-        Step* producer = writers[source.number];
-        if (producer == nullptr || producer->queued || source.readyAt == kNeverSlot) continue;
+        const auto [producer, at] = latest[source.number];
+        if (producer == nullptr || producer->queued) continue;
+        const int inBank = timing.writeBack + writeDelayOf(*producer->instruction, *producer->operation, source.number,
+                                                           timing.registerBanks);
+        if (at + inBank + timing.readWindow <= now) continue;
         keep(producer->result, 0, plan);
         source.readyAt = producer->result.offset;
-        const int delay =
-            writeDelayOf(*producer->instruction, *producer->operation, source.number, timing.registerBanks);
-        source.readyExtra = static_cast<std::int16_t>(timing.writeBack + delay - producer->latency);
+        source.readyExtra = static_cast<std::int16_t>(inBank - producer->latency);
+        if (at + inBank >= now && source.ports != 0 && ++forwarded[source.bank] > 1) step.banks.usual = false;
       }
-      for (const int number : step.instruction->writes) writers[number] = &step;
+      for (const int number : step.instruction->writes) latest[number] = {&step, now};
+      now += step.stall;
     }
   }
 }
@@ -133,6 +144,15 @@ void findRoutes(const Program& program, Plan& plan) {
   }
 }
 
+void findTwins(int partitions, Plan& plan) {
+  std::vector<std::vector<int>> routes(partitions);
+  for (int warp = 0; warp < std::ssize(plan.routeOf); ++warp) routes[warp % partitions].push_back(plan.routeOf[warp]);
+  for (int partition = 0; partition < partitions; ++partition) {
+    const auto first = std::ranges::find(routes, routes[partition]) - routes.begin();
+    plan.twins.push_back(plan.couplesPartitions ? partition : static_cast<int>(first));
+  }
+}
+
 }  // namespace
 
 Plan::Plan(const Architecture& arch, const Program& program) {
@@ -142,14 +162,13 @@ Plan::Plan(const Architecture& arch, const Program& program) {
     const Gate gate = gateOf(arch, operation);
     if (std::ranges::count(gates, gate) == 0) gates.push_back(gate);
     gateOfOperation.push_back(static_cast<int>(std::ranges::find(gates, gate) - gates.begin()));
-    used |= gate.pipes;
+    for (const int pipe : operation.pipes) used |= 1U << pipe;
     hasQueues |= isQueued(arch, operation);
     const Behaviour behaviour = operation.kind->behaviour;
     couplesPartitions |= behaviour == Behaviour::Barrier || behaviour == Behaviour::GlobalMemory;
   }
   forEachIn(used, [&](int index) {
     const Pipe& pipe = arch.pipes[index];
-    pipes.push_back(index);
     if (!pipe.shared && pipe.queue == 0) ownFixedPipes.push_back(index);
     couplesPartitions |= pipe.shared || pipe.feeds >= 0;
   });
@@ -161,6 +180,7 @@ Plan::Plan(const Architecture& arch, const Program& program) {
   linkWaits(arch, *this);
   if (program.compiled && arch.timing.writeBack > 0) linkSources(arch.timing, *this);
   findRoutes(program, *this);
+  findTwins(arch.scheduling.partitions, *this);
 }
 
 }  // namespace warpslot

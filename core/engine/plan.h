@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <vector>
 
-#include "core/engine/register_file.h"
+#include "core/engine/bank_use.h"
 #include "core/engine/warp_set.h"
 #include "core/program/program.h"
 
@@ -10,16 +12,23 @@ namespace warpslot {
 
 /// The pipes that a warp needs before it may issue, and what it is said to be doing while it lacks them.
 struct Gate {
-  PipeSet pipes = 0;
-  PipeSet closesAt = 0;  ///< all of `pipes` where any will do; 1 where all are needed
+  std::array<std::uint8_t, 4> pipes{};  ///< the last repeats
+  bool together = false;
+  bool narrow = true;  ///< either of the first two will do
   WarpState whileClosed = WarpState::MathPipeThrottle;
 
-  bool isClosed(PipeSet busy) const { return (busy & pipes) >= closesAt; }
+  Cycle opensAt(const std::array<Cycle, kMaxPipes>& acceptsFrom) const {
+    const auto at = [&](int i) { return acceptsFrom[pipes[i]]; };
+    if (narrow) [[likely]] {
+      return std::min(at(0), at(1));
+    }
+    return together ? std::max({at(0), at(1), at(2), at(3)}) : std::min({at(0), at(1), at(2), at(3)});
+  }
   bool operator==(const Gate&) const = default;
 };
 
 /// What a warp can be held by once its stall count is over, in the order in which the time is put down to them.
-enum Hold : std::uint8_t { kBranchHold, kFetchHold, kLongHold, kShortHold, kInterlockHold, kFixedHold, kHolds };
+enum Hold : std::uint8_t { kBranchHold, kFetchHold, kLongHold, kShortHold, kFixedHold, kHolds };
 
 /// Where a warp keeps the times of an instruction's latest runs.
 struct TimeRing {
@@ -70,8 +79,7 @@ struct Plan {
 
   std::vector<Step> steps;
   std::vector<Gate> gates;
-  std::vector<int> pipes;          ///< those that the gates name
-  std::vector<int> ownFixedPipes;  ///< those of them that stand still with their partition
+  std::vector<int> ownFixedPipes;  ///< those in use that stand still with their partition
   bool hasQueues = false;
   bool couplesPartitions = false;  ///< through a shared pipe or a barrier
   int timesPerWarp = kFixedSlots;
@@ -79,6 +87,8 @@ struct Plan {
   /// Warps that skip the same instructions share a route: the next instruction from each, past the end when it wraps.
   std::vector<std::vector<int>> routes;
   std::vector<int> routeOf;  ///< for each warp; -1 if it runs nothing
+  /// For each partition, the first that does just the same in every cycle: it has the same routes and shares nothing.
+  std::vector<int> twins;
 };
 
 }  // namespace warpslot

@@ -12,12 +12,15 @@ namespace warpslot {
 /// are halved. The scheduler sees them a few cycles late, and so keeps picking a warp for a short run.
 class IssueCounts {
  public:
-  explicit IssueCounts(const Timing& timing) : limit_(timing.issueCountLimit), lag_(timing.issueCountLag) {}
+  explicit IssueCounts(const Timing& timing) : lag_(timing.issueCountLag) {
+    for (int bit = 0; bit < kBits; ++bit) limit_[bit] = (timing.issueCountLimit >> bit & 1) != 0 ? ~WarpSet{0} : 0;
+  }
 
   /// The youngest of those with the lowest count.
   int leastServed(WarpSet eligible, Cycle now) const {
     const auto unseenCycles = static_cast<int>(std::max<Cycle>(last_ + lag_ - now, 0));
     const Bits& seen = history_[(issues_ - std::popcount(recent_ & (only(unseenCycles) - 1))) % kHistory];
+#pragma GCC unroll 4
     for (int bit = kBits - 1; bit >= 0; --bit) {
       const WarpSet lower = eligible & ~seen[bit];
       eligible = lower != 0 ? lower : eligible;
@@ -28,14 +31,15 @@ class IssueCounts {
   void issued(int member, Cycle now) {
     const Bits& old = history_[issues_ % kHistory];
     Bits& counts = history_[++issues_ % kHistory];
-    WarpSet carry = only(member);
-    WarpSet count = 0;
-    for (int bit = 0; bit < kBits; ++bit) {
-      count |= (old[bit] >> member & 1) << bit;
-      counts[bit] = old[bit] ^ carry;
-      carry &= old[bit];
+    const WarpSet warp = only(member);
+    const WarpSet atLimit =
+        warp & ~(old[0] ^ limit_[0]) & ~(old[1] ^ limit_[1]) & ~(old[2] ^ limit_[2]) & ~(old[3] ^ limit_[3]);
+    if (atLimit != 0) {
+      counts = {old[1], old[2], old[3], 0};
+    } else {
+      const WarpSet carry = warp & old[0];
+      counts = {old[0] ^ warp, old[1] ^ carry, old[2] ^ (carry & old[1]), old[3] ^ (carry & old[1] & old[2])};
     }
-    if (count == limit_) counts = {old[1], old[2], old[3], 0};
     recent_ = recent_ << std::min<Cycle>(now - last_, kHistory) | 1;
     last_ = now;
   }
@@ -45,7 +49,7 @@ class IssueCounts {
   static constexpr unsigned kHistory = 16;
   using Bits = std::array<WarpSet, kBits>;  ///< one set for each bit of the counts, so that all compare at once
 
-  WarpSet limit_;
+  Bits limit_{};
   int lag_;
   std::array<Bits, kHistory> history_{};  ///< after each of the latest issues
   unsigned issues_ = 0;
@@ -66,18 +70,19 @@ class WarpPicker {
 
   /// `eligible` is not empty.
   int pick(WarpSet eligible, Cycle now) const {
-    if (counted_) return counts_.leastServed((eligible & kept_) != 0 ? kept_ : eligible, now);
+    if ((eligible & kept_) != 0) return std::countr_zero(kept_);
+    if ((eligible & (eligible - 1)) == 0) return std::countr_zero(eligible);
+    if (counted_) return counts_.leastServed(eligible, now);
     if (policy_ == Policy::RoundRobin) {
       const WarpSet later = eligible & ~(last_ | (last_ - 1));
       return std::countr_zero(later != 0 ? later : eligible);
     }
-    if ((eligible & kept_) != 0) return std::countr_zero(kept_);
     return policy_ == Policy::GreedyThenOldest ? std::countr_zero(eligible) : longestWaiting(eligible);
   }
 
   void issued(int member, Cycle now, bool yields) {
     last_ = only(member);
-    kept_ = yields && policy_ == Policy::Hardware ? 0 : last_;
+    kept_ = policy_ == Policy::RoundRobin || (yields && policy_ == Policy::Hardware) ? 0 : last_;
     if (counted_) {
       counts_.issued(member, now);
     } else {

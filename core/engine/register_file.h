@@ -12,47 +12,11 @@
 #include <array>
 #include <bit>
 #include <utility>
-#include <vector>
 
+#include "core/engine/bank_use.h"
 #include "core/engine/warp_set.h"
-#include "core/program/program.h"
 
 namespace warpslot {
-
-/// A bit for each bank in each cycle, earliest lowest.
-using PortTimes = std::uint64_t;
-
-/// The first entries of a warp's table of times: one that nothing reads, and two that nothing writes.
-enum FixedSlot { kSpareSlot, kLongAgoSlot, kNeverSlot, kFixedSlots };
-
-/// What an instruction asks of the banks, worked out once.
-struct BankUse {
-  struct Source {
-    PortTimes ports = 0;         ///< those that could serve it; none if an earlier operand's read does
-    int readyAt = kLongAgoSlot;  ///< where its warp keeps the time of the result that it is
-    std::int16_t number = 0;
-    std::int16_t kept = 0;  ///< what it leaves in the reuse cache
-    std::int16_t readyExtra = 0;
-    std::uint8_t buffer = 0;
-    std::uint8_t twinBuffer = 0;  ///< of a later operand that names the same register
-    bool late = false;            ///< read after dispatch, as a matrix product goes along
-  };
-
-  BankUse() = default;
-  BankUse(const Instruction& instruction, const Operation& operation, const Timing& timing, bool queued);
-
-  bool empty() const { return sources.empty() && writes == 0; }
-
-  std::vector<Source> sources;
-  PortTimes writes = 0;       ///< from its dispatch
-  PortTimes queuedReads = 0;  ///< from when it enters its pipe
-  PortTimes queuedWrites = 0;
-  int patience = 0;
-  int freeze = 0;
-};
-
-/// Cycles by which one of an instruction's results reaches its bank later than FP32's does.
-int writeDelayOf(const Instruction& instruction, const Operation& operation, int number, int banks);
 
 class RegisterFile {
  public:
@@ -62,60 +26,31 @@ class RegisterFile {
     int reuseHits = 0;  ///< a bit for each operand position
   };
 
-  static constexpr int kMaxBanks = 4;
-  static constexpr int kPositions = 3;
-  static constexpr int kBuffers = 2 * kMaxBanks * kPositions;
-
   explicit RegisterFile(const Timing& timing)
-      : bankShift_(std::bit_width(std::max(timing.registerBanks, 1) - 1U)),
-        lead_(timing.readWindow - 1),
-        buffered_(timing.operandBuffers) {
-    bufferFreeAt_.fill(-kPast);
-  }
+      : bankShift_(bankShiftOf(timing)), lead_(timing.readWindow - 1), buffered_(timing.operandBuffers) {}
 
-  /// `tick` is `now` without the frozen cycles. `times` are the warp's.
+  /// `tick` is `now` without the frozen cycles. `times` are the warp's. Conflicts and hits are counted if `Explained`.
   template <bool Explained>
   Outcome dispatch(const BankUse& use, int warp, const Cycle* times, Cycle now, Cycle tick) {
     moveTo(now);
-    Outcome outcome;
-    [[maybe_unused]] std::array<int, kMaxBanks> reads{};
     // A switch of warp empties the reuse cache.
-    turn_ += warp != owner_ ? 512 : 0;
+    turn_ += warp != owner_ ? kTurn : 0;
     owner_ = warp;
-    // It goes on reading while an instruction ahead of it holds the partition up.
-    const Cycle origin = now - kPast;
-    const Cycle opens = std::max(now - lead_ - (tick - lastTick_ <= 1 ? lastFrozen_ : 0), origin);
-    PortTimes taken = inCycle(1, kPast);
+    // It goes on reading while the instruction ahead of it holds the partition up.
+    const Cycle opens = now - std::min(lead_ + (tick - lastTick_ <= 1 ? lastFrozen_ : 0), kPast);
+    Outcome outcome;
+    if constexpr (Explained) outcome = explain(use);
     PortTimes lateReads = 0;
-    for (const BankUse::Source& source : use.sources) {
-      const bool hit = cached_[source.buffer] == turn_ + source.number;
-      cached_[source.buffer] = turn_ + source.kept;
-      const PortTimes ports = hit ? 0 : source.ports;
-      if constexpr (Explained) {
-        outcome.reuseHits |= (hit ? 1 : 0) << source.buffer % kPositions;
-        if (ports != 0) outcome.conflicts = std::max(outcome.conflicts, reads[std::countr_zero(ports)]++);
-      }
-      if (source.late) [[unlikely]] {
-        lateReads |= firstOf(ports & ~lateReads);
-        continue;
-      }
-      const Cycle ready = std::min(times[source.readyAt] + source.readyExtra, now);
-      const Cycle from =
-          std::max(std::max(opens, ready), std::max(bufferFreeAt_[source.buffer], bufferFreeAt_[source.twinBuffer]));
-      const PortTimes read = firstOf(inCycle(ports, static_cast<int>(from - origin)) & ~reads_);
-      reads_ |= read;
-      taken |= read;
-    }
-    int cycle = (static_cast<int>(std::bit_width(taken)) - 1) >> bankShift_;
+    int cycle = use.usual ? readUsual(use, times, opens) : readAny(use, times, opens, lateReads);
     while ((inCycle(use.writes, cycle) & writes_) != 0) ++cycle;
-    if ((inCycle(use.writes, cycle) & overdue_) != 0 && crowdedOut(use.writes, cycle)) ++cycle;
+    if ((inCycle(use.writes, cycle) & overdue_) != 0 && crowdsOut(use.writes, cycle)) ++cycle;
     writes_ |= inCycle(use.writes, cycle);
-    if (lateReads != 0) reads_ |= spread(lateReads, cycle);
+    if (lateReads != 0) reads_ |= inCycle(spread(lateReads), cycle);
     outcome.stall = cycle - kPast;
     lastTick_ = tick;
     lastFrozen_ = outcome.stall + use.freeze;
-    if (buffered_) {
-      for (const BankUse::Source& source : use.sources) bufferFreeAt_[source.buffer] = now + lastFrozen_ + 1;
+    if ((lastFrozen_ > 0 || !use.usual) && buffered_) {
+      for (const BankUse::Source& source : use.sources) buffers_[source.buffer].freeAt = now + lastFrozen_ + 1;
     }
     return outcome;
   }
@@ -126,47 +61,127 @@ class RegisterFile {
     const int cycle = static_cast<int>(std::min<Cycle>(start - now, 64)) + kPast;
     if (cycle << bankShift_ >= 64) return;
     reads_ |= inCycle(use.queuedReads, cycle);
-    patience_ = std::max(patience_, use.patience);
     overdue_ |= inCycle(use.queuedWrites, cycle);
+    patience_ = std::max(patience_, use.patience);
   }
 
  private:
   static constexpr int kPast = 6;  ///< cycles before the present that the port times reach back
+  /// A bank forwards one result to an instruction. Of two, the older is read, and dispatched this much later.
+  static constexpr int kRetry = 2;
+  static constexpr int kTurn = 512;  ///< more than any register's number
+
+  struct Buffer {
+    std::int64_t kept = 0;  ///< turn + register
+    Cycle freeAt = -kPast;
+  };
 
   static PortTimes firstOf(PortTimes times) { return times & -times; }
-  PortTimes inCycle(PortTimes times, int cycle) const { return times << (cycle << bankShift_ & 63); }
-  PortTimes spread(PortTimes late, int cycle) const {
-    return inCycle((late & 3) << 4 | (late & 12) << 6 | (late & 48) << 2 | (late >> 6) << 10, cycle);
+  /// A matrix product's further reads come 2, 4 and 3 cycles after its dispatch, in that order.
+  PortTimes spread(PortTimes reads) const {
+    PortTimes times = 0;
+    for (const int cycle : {2, 4, 3, 5}) {
+      times |= inCycle(reads & (inCycle(1, 1) - 1), cycle);
+      reads >>= 1 << bankShift_;
+    }
+    return times;
   }
-  bool crowdedOut(PortTimes writes, int cycle) const {
+  PortTimes inCycle(PortTimes times, Cycle cycle) const { return times << (cycle << bankShift_ & 63); }
+  /// The cycle of the last of these reads, or the present.
+  int dispatchAfter(PortTimes reads) const {
+    return (static_cast<int>(std::bit_width(reads | inCycle(1, kPast))) - 1) >> bankShift_;
+  }
+
+  /// The ports that could serve a source; none on a reuse hit. A forwarded value is not kept for reuse.
+  PortTimes claim(const BankUse::Source& source, Cycle inBankAt) {
+    Buffer& buffer = buffers_[source.buffer];
+    const bool hit = buffer.kept == turn_ + source.number;
+    buffer.kept = turn_ + (source.kept | -int{inBankAt >= now_});
+    return source.ports & (PortTimes{hit} - 1);
+  }
+
+  int readUsual(const BankUse& use, const Cycle* times, Cycle opens) {
+    const Cycle now = now_;
+    const Cycle freeAt = buffered_ ? now + 1 : -kPast;
+    PortTimes free = ~reads_;
+    for (const BankUse::Source& source : use.sources) {
+      const Cycle inBankAt = times[source.readyAt] + source.readyExtra;
+      const Cycle from = std::max(
+          {opens, std::min(inBankAt, now), buffers_[source.buffer].freeAt, buffers_[source.twinBuffer].freeAt});
+      buffers_[source.buffer].freeAt = freeAt;
+      free ^= firstOf(inCycle(claim(source, inBankAt), from - now + kPast) & free);
+    }
+    return dispatchAfter(std::exchange(reads_, ~free) ^ ~free);
+  }
+
+  int readAny(const BankUse& use, const Cycle* times, Cycle opens, PortTimes& lateReads) {
+    const PortTimes before = reads_;
+    Cycle earliest = now_;
+    std::array<Cycle, kMaxBanks> forwarded{};  // by bank: when a source that is still on its way gets there
+    for (const BankUse::Source& source : use.sources) {
+      const Cycle inBankAt =
+          source.path == BankUse::Path::AtDispatch ? now_ : times[source.readyAt] + source.readyExtra;
+      const PortTimes ports = claim(source, inBankAt);
+      if (source.path == BankUse::Path::Late) {
+        lateReads |= firstOf(ports & ~lateReads);
+        continue;
+      }
+      if (source.path == BankUse::Path::FromBank) earliest = std::max(earliest, inBankAt + 1);
+      if (source.path == BankUse::Path::Usual && inBankAt >= now_ && ports != 0) {
+        const Cycle other = std::exchange(forwarded[source.bank], inBankAt);
+        if (other != 0) earliest = std::max(earliest, std::min(other, inBankAt) + kRetry);
+      }
+      const Cycle from = std::max(
+          {opens, std::min(inBankAt, now_), buffers_[source.buffer].freeAt, buffers_[source.twinBuffer].freeAt});
+      reads_ |= firstOf(inCycle(ports, from - now_ + kPast) & ~reads_);
+    }
+    return std::max(dispatchAfter(reads_ ^ before), static_cast<int>(earliest - now_) + kPast);
+  }
+
+  Outcome explain(const BankUse& use) const {
+    Outcome outcome;
+    std::array<int, kMaxBanks> reads{};
+    for (const BankUse::Source& source : use.sources) {
+      if (buffers_[source.buffer].kept == turn_ + source.number) {
+        outcome.reuseHits |= 1 << source.buffer % kOperandPositions;
+      } else if (source.ports != 0) {
+        outcome.conflicts = std::max(outcome.conflicts, reads[source.bank]++);
+      }
+    }
+    return outcome;
+  }
+
+  /// Whether a queued result has found this bank taken for as long as it will wait.
+  bool crowdsOut(PortTimes writes, int cycle) const {
     PortTimes wanted = inCycle(writes, cycle) & overdue_;
     for (int back = 1; back <= patience_; ++back) wanted &= inCycle(writes_, back);
     return wanted != 0;
   }
 
   void moveTo(Cycle now) {
-    const Cycle bits = (now - now_) << bankShift_;
-    const PortTimes kept = bits < 64 ? ~PortTimes{0} : 0;
-    reads_ = reads_ >> (bits & 63) & kept;
-    writes_ = writes_ >> (bits & 63) & kept;
-    overdue_ = overdue_ >> (bits & 63) & kept;
-    now_ = now;
+    const Cycle bits = (now - std::exchange(now_, now)) << bankShift_;
+    if (bits >= 64) {
+      reads_ = writes_ = overdue_ = 0;
+      return;
+    }
+    reads_ >>= bits;
+    writes_ >>= bits;
+    overdue_ >>= bits;
   }
 
-  int bankShift_;
-  int lead_;  ///< ticks before its dispatch in which an instruction may read
-  bool buffered_;
+  const int bankShift_;
+  const int lead_;  ///< ticks before its dispatch in which an instruction may read
+  const bool buffered_;
   Cycle now_ = 0;
   PortTimes reads_ = 0;
   PortTimes writes_ = 0;
-  PortTimes overdue_ = 0;
-  int patience_ = 0;  ///< of the queued results that are `overdue_`
+  PortTimes overdue_ = 0;  ///< when queued results stop waiting
+  int patience_ = 0;
   Cycle lastTick_ = 0;
   int lastFrozen_ = 0;
   int owner_ = -1;
   std::int64_t turn_ = 0;
-  std::array<std::int64_t, kBuffers> cached_{};  ///< turn + register
-  std::array<Cycle, kBuffers> bufferFreeAt_{};
+  std::array<Buffer, std::size_t{2} * kMaxBanks * kOperandPositions> buffers_{};
 };
 
 }  // namespace warpslot

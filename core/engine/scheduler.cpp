@@ -6,9 +6,9 @@ namespace warpslot {
 namespace {
 
 constexpr Cycle kLongAgo = -1'000'000;
-constexpr std::array<WarpState, kHolds> kStateWhileHeld{
-    WarpState::BranchResolving, WarpState::NoInstruction, WarpState::LongScoreboard,
-    WarpState::ShortScoreboard, WarpState::Wait,          WarpState::Wait};
+constexpr std::array<WarpState, kHolds> kStateWhileHeld{WarpState::BranchResolving, WarpState::NoInstruction,
+                                                        WarpState::LongScoreboard, WarpState::ShortScoreboard,
+                                                        WarpState::Wait};
 
 }  // namespace
 
@@ -18,9 +18,9 @@ Scheduler<Recording>::Scheduler(Sm& sm, int partition)
       plan_(sm.plan),
       partition_(partition),
       view_(sm.pipes.viewOf(partition)),
-      picker_(sm.policy, sm.arch.timing, sm.program.compiled),
-      registers_(sm.arch.timing),
-      wanting_(plan_.gates.size()) {
+      picker_(sm.policy, sm.arch.timing, sm.program.compiled && sm.program.warps > sm.arch.scheduling.partitions),
+      registers_(sm.arch.timing) {
+  for (const Gate& gate : plan_.gates) waiting_.push_back({gate});
   for (int id = partition; id < sm.program.warps; id += sm.arch.scheduling.partitions) warps_.push_back({.id = id});
   times_.resize(warps_.size() * plan_.timesPerWarp, kLongAgo);
   for (int member = 0; member < std::ssize(warps_); ++member) {
@@ -28,10 +28,11 @@ Scheduler<Recording>::Scheduler(Sm& sm, int partition)
     if (plan_.routeOf[warp.id] < 0) continue;
     warp.route = plan_.routes[plan_.routeOf[warp.id]].data();
     warp.times = &times_[static_cast<std::size_t>(member) * plan_.timesPerWarp];
-    warp.times[kNeverSlot] = kNever;
     advance(warp);
-    wanting_[warp.step->gate] |= only(member);
-    awake_ |= only(member);
+    waiting_[warp.step->gate].warps |= only(member);
+    warp.wakesAt = Cycle{member} * sm.stagger;
+    asleep_ |= only(member);
+    firstWake_ = 0;
     sm.barriers.start(warp.id);
   }
 }
@@ -46,14 +47,12 @@ void Scheduler<Recording>::simulate(Cycle now) {
   const Cycle thawed = std::max(now, thawsAt_);
   const Cycle tick = thawed - frozenCycles_;
   wake(now, tick);
-  const PipeSet busy = busyPipes(thawed);
   WarpSet closed = 0;
-  for (std::size_t gate = 0; gate < wanting_.size(); ++gate) {
-    closed |= wanting_[gate] & -WarpSet{plan_.gates[gate].isClosed(busy)};
-  }
+  for (const Waiting& waiting : waiting_)
+    closed |= waiting.warps & -WarpSet{waiting.gate.opensAt(view_.acceptsFrom) > thawed};
   const WarpSet eligible = awake_ & ~closed;
   if (eligible == 0 || now < issuesFrom_) {
-    idle(now, tick, eligible, busy);
+    idle(now, tick, eligible);
     return;
   }
 
@@ -121,13 +120,6 @@ void Scheduler<Recording>::checkBarriers() {
 }
 
 template <bool Recording>
-PipeSet Scheduler<Recording>::busyPipes(Cycle at) const {
-  PipeSet busy = 0;
-  for (const int pipe : plan_.pipes) busy |= PipeSet{view_.acceptsFrom[pipe] > at} << pipe;
-  return busy;
-}
-
-template <bool Recording>
 Cycle Scheduler<Recording>::nextWake(Cycle tick) const {
   if (wheelInUse_ == 0) return firstWake_;
   const int ticks = std::countr_zero(std::rotr(wheelInUse_, static_cast<int>(tick & (kWheel - 1))));
@@ -135,10 +127,12 @@ Cycle Scheduler<Recording>::nextWake(Cycle tick) const {
 }
 
 template <bool Recording>
-void Scheduler<Recording>::idle(Cycle now, Cycle tick, WarpSet eligible, PipeSet busy) {
+void Scheduler<Recording>::idle(Cycle now, Cycle tick, WarpSet eligible) {
   Cycle next = nextWake(tick);
   if (awake_ != 0) {
-    forEachIn(busy, [&](int pipe) { next = std::min(next, view_.acceptsFrom[pipe]); });
+    for (const Waiting& waiting : waiting_) {
+      if ((waiting.warps & awake_ & ~eligible) != 0) next = std::min(next, waiting.gate.opensAt(view_.acceptsFrom));
+    }
     if (eligible != 0) next = std::min(next, now < thawsAt_ ? thawsAt_ : now + 1);
     // Another partition may open the barrier at any time.
     if (parked_ != 0) next = now + 1;
@@ -153,7 +147,7 @@ void Scheduler<Recording>::issue(int member, Cycle now, Cycle tick) {
   Warp& warp = warps_[member];
   for (bool second = false;; second = true) {
     const Step& step = *warp.step;
-    wanting_[step.gate] &= ~only(member);
+    waiting_[step.gate].warps &= ~only(member);
     const Booking booking =
         step.plain ? Pipes::bookPlain(step, view_, now) : sm_.pipes.book(step, partition_, warp.id, now);
     RegisterFile::Outcome reads;
@@ -186,7 +180,7 @@ void Scheduler<Recording>::issue(int member, Cycle now, Cycle tick) {
       return;
     }
     if (step.isBarrier) warp.ticket = sm_.barriers.arrive(warp.id, booking.result);
-    wanting_[warp.step->gate] |= only(member);
+    waiting_[warp.step->gate].warps |= only(member);
     if (!step.pairs || second || !issuesAgain(member, now)) {
       sleep(member, step, now, tick);
       return;
@@ -201,7 +195,7 @@ bool Scheduler<Recording>::issuesAgain(int member, Cycle now) {
     return warp.times[wait.ring.at(warp.iteration - wait.iterationsBack)] + wait.extraCycles <= now;
   };
   return warp.ticket == 0 && thawsAt_ <= now && std::ranges::all_of(warp.step->waits, isOver) &&
-         !plan_.gates[warp.step->gate].isClosed(busyPipes(now));
+         plan_.gates[warp.step->gate].opensAt(view_.acceptsFrom) <= now;
 }
 
 template <bool Recording>
@@ -250,13 +244,12 @@ void Scheduler<Recording>::sleep(int member, const Step& issued, Cycle now, Cycl
 
 template <bool Recording>
 void Scheduler<Recording>::countThrottled(WarpSet throttled, Cycle now, Cycle cycles) {
+  if (throttled == 0) return;
   if (!plan_.hasQueues) {
     count(throttled, WarpState::MathPipeThrottle, now, cycles);
     return;
   }
-  for (std::size_t gate = 0; gate < wanting_.size(); ++gate) {
-    count(throttled & wanting_[gate], plan_.gates[gate].whileClosed, now, cycles);
-  }
+  for (const Waiting& waiting : waiting_) count(throttled & waiting.warps, waiting.gate.whileClosed, now, cycles);
 }
 
 template <bool Recording>

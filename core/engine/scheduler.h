@@ -7,6 +7,7 @@
 #include "core/engine/pipes.h"
 #include "core/engine/policy.h"
 #include "core/engine/recorder.h"
+#include "core/engine/register_file.h"
 
 namespace warpslot {
 
@@ -17,6 +18,7 @@ struct Sm {
   const Plan& plan;
   Policy policy;
   int iterations;
+  int stagger;  ///< cycles between the starts of a partition's warps
   Pipes pipes;
   Barriers barriers;
   Recorder* recorder;
@@ -58,12 +60,17 @@ class Scheduler {
     std::array<Cycle, kHolds> holds{};
   };
 
+  /// The warps, awake or not, whose next instruction needs a gate.
+  struct Waiting {
+    Gate gate;
+    WarpSet warps = 0;
+  };
+
   void simulate(Cycle now);
   void wake(Cycle now, Cycle tick);
   void hold(int member, Cycle from);
-  PipeSet busyPipes(Cycle at) const;
   Cycle nextWake(Cycle tick) const;
-  void idle(Cycle now, Cycle tick, WarpSet eligible, PipeSet busy);
+  void idle(Cycle now, Cycle tick, WarpSet eligible);
   void issue(int member, Cycle now, Cycle tick);
   bool issuesAgain(int member, Cycle now);
   void freeze(Cycle now, int cycles);
@@ -82,7 +89,7 @@ class Scheduler {
   RegisterFile registers_;
   std::vector<Warp> warps_;
   std::vector<Cycle> times_;
-  std::vector<WarpSet> wanting_;  ///< for each gate, the warps whose next instruction needs it
+  std::vector<Waiting> waiting_;
 
   // A warp sits out its stall count on the wheel. If it is `guarded_` it may then be parked at a barrier, and sleep.
   std::array<WarpSet, kWheel> wheel_{};

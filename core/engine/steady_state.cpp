@@ -4,6 +4,7 @@
 
 #include "core/engine/bound.h"
 #include "core/engine/engine.h"
+#include "core/engine/run_plan.h"
 
 namespace warpslot {
 namespace {
@@ -42,18 +43,41 @@ Work workOf(const Program& program) {
   return work;
 }
 
+/// A kernel's warps reach their loop one after another, since each first loads an argument through a pipe that the SM
+/// shares. It matters to the few loops that have several steady states.
+int staggerOf(const Architecture& arch, const Program& program) {
+  const std::optional<Operation> load = arch.operationFor(*findKind("constant"));
+  if (!program.compiled || !load || !arch.pipes[load->pipes.front()].shared) return 0;
+  return arch.intervalOf(*load, load->pipes.front()) * arch.scheduling.partitions;
+}
+
+/// What an iteration takes of the effort. Machine code costs twice as much to simulate as a mix and settles more
+/// slowly, so it keeps what twin partitions save.
+std::int64_t costOf(const Program& program, const Plan& plan, const Work& work) {
+  if (!program.compiled) return work.instructions;
+  std::int64_t warps = 0;
+  for (int warp = 0; warp < program.warps; ++warp) {
+    const auto partition = static_cast<int>(warp % plan.twins.size());
+    warps += plan.twins[partition] == partition ? 1 : 0;
+  }
+  return 2 * warps * work.longestWarp;
+}
+
 }  // namespace
 
 Summary steadyState(const Chip& chip, const Program& program, Policy policy, int effort) {
   const Architecture& arch = *chip.arch;
   const Work work = workOf(program);
+  const Plan plan(arch, program);
   // The slope is taken over whole turns of the longest chain rotation.
-  const int affordable = static_cast<int>(std::min<std::int64_t>(effort / work.instructions, kMostIterations));
+  const int affordable =
+      static_cast<int>(std::min<std::int64_t>(effort / costOf(program, plan, work), kMostIterations));
   const int warmUp = std::max(affordable / 7, 1);
   int span = std::max(affordable - 2 * warmUp, 2);
   if (span > work.deepestDependency) span -= span % work.deepestDependency;
-  const Totals first = run(chip, program, policy, warmUp);
-  const Totals second = run(chip, program, policy, warmUp + span);
+  const int stagger = staggerOf(arch, program);
+  const Totals first = runPlan(chip, program, plan, policy, warmUp, stagger);
+  const Totals second = runPlan(chip, program, plan, policy, warmUp + span, stagger);
 
   // The two runs end a little differently, which can put a saturated slope just under what is possible.
   const double cycles =

@@ -86,11 +86,7 @@ void scheduleByControlFields(const Kernel& kernel, const Path& path, const Archi
     const ControlFields& control = *kernel.instructions[path.steps[i].instruction].control;
     instruction.stall = control.stall;
     instruction.yields = control.yields;
-    std::erase_if(instruction.dependencies, [&](const Dependency& dependency) {
-      return program.instructions[dependency.producer].operation != instruction.operation ||
-             !program.operationOf(instruction).dispatch.interlocked;
-    });
-    for (Dependency& dependency : instruction.dependencies) dependency.extraCycles = 0;
+    instruction.dependencies.clear();
   }
   linkScoreboards(kernel, path, program);
   delayFetches(kernel, path, arch.timing, program);
