@@ -10,6 +10,7 @@ void addCompileCommand(Command& program);
 void addCostsCommand(Command& program);
 void addGpusCommand(Command& program);
 void addKernelsCommand(Command& program);
+void addLessonsCommand(Command& program);
 void addLibraryCommand(Command& program);
 void addMeasureCommand(Command& program);
 void addOccupancyCommand(Command& program);

@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
   addArchsCommand(program);
   addCostsCommand(program);
   addKernelsCommand(program);
+  addLessonsCommand(program);
   addLibraryCommand(program);
   addOccupancyCommand(program);
   addSimulateCommand(program);

@@ -8,14 +8,13 @@
 namespace warpslot {
 namespace {
 
-constexpr double kPageMargin = 28;
 constexpr int kTitleSize = 22;
 constexpr int kSettingsSize = 14;
 constexpr int kFooterSize = 11;
+constexpr double kCounterWidth = 190;
 
 /// Lines of equal scale. Cells stay wide enough for their letters until that would take too many lines.
-std::vector<ColumnRange> wrapped(ColumnRange range, double width) {
-  constexpr double legibleColumn = 16;
+std::vector<ColumnRange> wrapped(ColumnRange range, double width, double legibleColumn) {
   constexpr double mostLines = 12;
   const double lines = std::clamp(std::ceil(range.count / std::floor((width - 100) / legibleColumn)), 1.0, mostLines);
   const double each = lines == 1 ? range.count : std::ceil(range.count / lines);
@@ -24,21 +23,54 @@ std::vector<ColumnRange> wrapped(ColumnRange range, double width) {
   return ranges;
 }
 
-std::string settingsLine(const Figure& figure, const Viewpoint& viewpoint) {
+/// What stands beside a figure's title: its chip if it leaves others out, its cycle, and its own note.
+std::string detailsOf(const PagePart& part, bool animated) {
+  const Figure& figure = *part.figure;
   const Subject& subject = figure.subject();
-  std::vector<std::string> chips;
-  for (const ChipRun* run : subject.runs()) chips.push_back(run->outcome.chip.title());
-  std::string text = fmt::format("{} on {}\n{}", describeWorkload(subject.scenario()), listed(chips),
-                                 describeSettings(subject.scenario()));
-  if (figure.timeline() == nullptr && figure.motion() != Figure::Motion::Still)
-    text += " · cycle " + grouped(viewpoint.cycle);
+  std::string text;
+  if (subject.runs().size() < subject.analysis->runs.size())
+    text += " · " + subject.runs().front()->outcome.chip.title();
+  if (!animated && figure.timeline() == nullptr && figure.motion() != Figure::Motion::Still)
+    text += " · cycle " + grouped(part.viewpoint.cycle);
   if (const std::string note = figure.note(); !note.empty()) text += " · " + note;
   return text;
 }
 
-std::string footerLine(const Subject& subject, bool blank) {
+std::string titleOf(const std::vector<PagePart>& parts) {
+  const Figure& first = *parts.front().figure;
+  const std::string& own = first.subject().scenario().title;
+  if (parts.size() > 1) return own.empty() ? "How an SM issues instructions" : own;
+  return own.empty() ? first.title() : own + ": " + first.title();
+}
+
+/// An item with a letter takes the place of the same one without.
+Legend legendOf(const std::vector<PagePart>& parts, const Theme& theme) {
+  Legend all;
+  for (const PagePart& part : parts) {
+    for (const LegendItem& item : part.figure->legend(theme)) {
+      const auto same = std::ranges::find(all, item.label, &LegendItem::label);
+      if (same == all.end()) {
+        all.push_back(item);
+      } else if (same->letter.empty()) {
+        *same = item;
+      }
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+std::string describeSubject(const Subject& subject) {
+  std::vector<std::string> chips;
+  for (const ChipRun* run : subject.runs()) chips.push_back(run->outcome.chip.title());
+  return fmt::format("{} on {}\n{}", describeWorkload(subject.scenario()), listed(chips),
+                     describeSettings(subject.scenario()));
+}
+
+std::string describeStanding(const Subject& subject, bool withResult) {
   std::string text;
-  if (!blank) {
+  if (withResult) {
     const Verdict verdict = verdictOf(*subject.analysis);
     text = fmt::format("{} {}. {}\n", verdict.figure, verdict.meaning, verdict.bottlenecks);
     for (const InputError& refusal : subject.analysis->refusals) text += fmt::format("Left out: {}.\n", refusal.what());
@@ -49,28 +81,41 @@ std::string footerLine(const Subject& subject, bool blank) {
   return text + "Warpslot " WARPSLOT_VERSION ". " + standingOf(subject.runs());
 }
 
-}  // namespace
+Page::Page(const std::vector<PagePart>& parts, PageOptions options)
+    : options_(std::move(options)),
+      title_(options_.title.empty() ? titleOf(parts) : options_.title),
+      legend_(legendOf(parts, theme())) {
+  const bool headed = parts.size() > 1 || !options_.titled;
+  Subject subject = parts.front().figure->subject();
+  if (headed) subject.run = kEvery;
+  settings_ = describeSubject(subject) + (headed ? "" : detailsOf(parts.front(), options_.animated));
+  footer_ = describeStanding(subject, options_.result && !parts.front().viewpoint.blank);
 
-Page::Page(const Figure& figure, PageOptions options)
-    : figure_(figure),
-      options_(std::move(options)),
-      title_(options_.title),
-      settings_(settingsLine(figure, options_.viewpoint)),
-      footer_(footerLine(figure.subject(), options_.viewpoint.blank)),
-      legend_(figure.legend(*options_.theme)) {
-  if (const std::string& own = figure.subject().scenario().title; title_.empty()) {
-    title_ = own.empty() ? figure.title() : own + ": " + figure.title();
-  }
   const double width = options_.width - 2 * kPageMargin;
   double y = kPageMargin - 6;
   const auto take = [&](double height, double gap) {
     return QRectF(kPageMargin, std::exchange(y, std::ceil(y + height + gap)), width, height);
   };
-  titleRect_ = take(paragraphHeight(title_, width, kTitleSize, true), 4);
+  const double titleWidth = width - (options_.animated ? kCounterWidth : 0);
+  if (options_.titled) titleRect_ = take(paragraphHeight(title_, titleWidth, kTitleSize, true), 4);
+  titleRect_.setWidth(titleWidth);
   settingsRect_ = take(paragraphHeight(settings_, width, kSettingsSize), 14);
-  const ColumnRange columns = options_.viewpoint.columns;
-  for (const ColumnRange range : figure.timeline() != nullptr ? wrapped(columns, width) : std::vector{columns}) {
-    lines_.emplace_back(take(std::max(figure.heightFor(width), figure.leastHeight(width)), 12), range);
+  for (PagePart part : parts) {
+    const Figure& figure = *part.figure;
+    if (headed) headings_.emplace_back(take(20, 4), figure.title() + detailsOf(part, options_.animated));
+    const ColumnRange columns = part.viewpoint.columns;
+    const bool wraps = figure.timeline() != nullptr && options_.wraps;
+    for (const ColumnRange range :
+         wraps ? wrapped(columns, width, std::max(options_.leastColumn, figure.timeline()->legibleColumn()))
+               : std::vector{columns}) {
+      QRectF rect = take(std::max(figure.heightFor(width), figure.leastHeight(width)), 12);
+      part.viewpoint.columns = range;
+      if (range.end() > columns.end()) {  // the last line ends early, at the same scale
+        rect.setRight(figure.timeline()->layoutIn(rect, range).axis.xOf(columns.end()));
+        part.viewpoint.columns.count = columns.end() - range.first;
+      }
+      lines_.push_back({part, rect});
+    }
   }
   legendRect_ = take(legendHeight(legend_, width), 8);
   footerRect_ = take(paragraphHeight(footer_, width, kFooterSize), kPageMargin - 8);
@@ -78,20 +123,39 @@ Page::Page(const Figure& figure, PageOptions options)
 }
 
 void Page::paint(QPainter& painter) const {
-  const Theme& theme = *options_.theme;
+  paintBackdrop(painter);
   LabelCache labels;
-  Canvas canvas(painter, theme, {{}, size_}, labels);
-  if (!options_.transparent) canvas.box(canvas.visible, theme.card, {}, 0);
-  canvas.paragraph(titleRect_, title_, {kTitleSize, true, {}, Qt::AlignLeft});
-  canvas.paragraph(settingsRect_, settings_, {kSettingsSize, false, theme.muted, Qt::AlignLeft});
-  Viewpoint viewpoint = options_.viewpoint;
-  for (const auto& [rect, range] : lines_) {
-    viewpoint.columns = range;
-    figure_.paintBackdrop(canvas, rect);
-    figure_.paint(canvas, rect, viewpoint);
-  }
+  Canvas canvas(painter, theme(), {{}, size_}, labels);
+  for (const auto& [part, rect] : lines_) part.figure->paint(canvas, rect, part.viewpoint);
+}
+
+void Page::paintBackdrop(QPainter& painter) const {
+  LabelCache labels;
+  Canvas canvas(painter, theme(), {{}, size_}, labels);
+  if (!options_.transparent) canvas.box(canvas.visible, theme().card, {}, 0);
+  if (options_.titled) canvas.paragraph(titleRect_, title_, {kTitleSize, true, {}, Qt::AlignLeft});
+  canvas.paragraph(settingsRect_, settings_, {kSettingsSize, false, theme().muted, Qt::AlignLeft});
+  for (const auto& [rect, heading] : headings_) canvas.text(rect, heading, {kSettingsSize, true, {}, Qt::AlignLeft});
+  for (const auto& [part, rect] : lines_) part.figure->paintBackdrop(canvas, rect);
   paintLegend(canvas, legendRect_, legend_);
-  canvas.paragraph(footerRect_, footer_, {kFooterSize, false, theme.muted, Qt::AlignLeft});
+  canvas.paragraph(footerRect_, footer_, {kFooterSize, false, theme().muted, Qt::AlignLeft});
+}
+
+void Page::paintMoment(QPainter& painter, Cycle cycle, double phase, LabelCache& labels) const {
+  Canvas canvas(painter, theme(), {{}, size_}, labels);
+  canvas.text({titleRect_.topRight(), QSizeF(kCounterWidth, kTitleSize * 1.25)}, "Cycle " + grouped(cycle),
+              {kTitleSize, true, theme().playhead, Qt::AlignRight});
+  for (const auto& [part, rect] : lines_) {
+    Viewpoint viewpoint = part.viewpoint;
+    viewpoint.cycle = cycle;
+    viewpoint.phase = phase;
+    viewpoint.playhead = true;
+    if (const TimelineFigure* timeline = part.figure->timeline()) {
+      const auto ahead = static_cast<double>(timeline->columnOf(cycle) + 1) - viewpoint.columns.end();
+      viewpoint.columns.first += std::max(0.0, ahead);
+    }
+    part.figure->paint(canvas, rect, viewpoint);
+  }
 }
 
 Viewpoint viewpointOf(const Figure& figure, Cycle first, Cycle last) {

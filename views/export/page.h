@@ -6,6 +6,7 @@ namespace warpslot {
 
 inline constexpr int kLeastPageWidth = 480;
 inline constexpr int kMostPageWidth = 4000;
+inline constexpr double kPageMargin = 28;
 
 struct PageOptions {
   double width = 1200;
@@ -13,21 +14,44 @@ struct PageOptions {
   bool transparent = false;
   /// A slot view shows `viewpoint.columns`, wrapped onto several lines if they are many.
   Viewpoint viewpoint;
-  std::string title;  ///< empty: the scenario's, or else the figure's
+  std::string title;   ///< empty: the scenario's, or else the figures'
+  bool titled = true;  ///< false where a document gives the heading
+  bool result = true;  ///< the verdict in the footer
+  bool wraps = true;
+  double leastColumn = 0;  ///< wraps sooner, for cells that are to be written in
+  bool animated = false;   ///< the cycle stands beside the title
 };
 
-/// A figure that stands alone: with its title, settings, legend, and the standing of its numbers.
+/// One figure of a page, and where it is seen from.
+struct PagePart {
+  const Figure* figure = nullptr;
+  Viewpoint viewpoint;
+};
+
+/// Figures of one subject that stand alone: with a title, settings, a legend, and the standing of their numbers.
 class Page {
  public:
   /// `figure` must outlive the page.
-  Page(const Figure& figure, PageOptions options);
+  Page(const Figure& figure, const PageOptions& options) : Page({{&figure, options.viewpoint}}, options) {}
+  /// One above the other.
+  Page(const std::vector<PagePart>& parts, PageOptions options);
 
   QSizeF size() const { return size_; }
   const std::string& title() const { return title_; }
+  const Theme& theme() const { return *options_.theme; }
   void paint(QPainter& painter) const;
 
+  /// What every frame of an animation shares. Charts are all backdrop, so only this needs the GUI thread.
+  void paintBackdrop(QPainter& painter) const;
+  /// The rest of one frame. Slot views follow the playhead.
+  void paintMoment(QPainter& painter, Cycle cycle, double phase, LabelCache& labels) const;
+
  private:
-  const Figure& figure_;
+  struct Line {
+    PagePart part;
+    QRectF rect;
+  };
+
   PageOptions options_;
   std::string title_;
   std::string settings_;
@@ -35,11 +59,17 @@ class Page {
   Legend legend_;
   QRectF titleRect_;
   QRectF settingsRect_;
-  std::vector<std::pair<QRectF, ColumnRange>> lines_;
+  std::vector<std::pair<QRectF, std::string>> headings_;
+  std::vector<Line> lines_;
   QRectF legendRect_;
   QRectF footerRect_;
   QSizeF size_;
 };
+
+/// "100 FP32 + 36 INT32 on RTX 3080", and the settings on a second line.
+std::string describeSubject(const Subject& subject);
+/// The result, if it is wanted, any measurement, and how far the numbers can be trusted.
+std::string describeStanding(const Subject& subject, bool withResult);
 
 /// A slot view from column `first` to `last`, filled; any other figure in cycle `first`.
 Viewpoint viewpointOf(const Figure& figure, Cycle first, Cycle last);

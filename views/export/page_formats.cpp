@@ -1,25 +1,22 @@
 #include "views/export/page_formats.h"
 
-#include <QBuffer>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMimeData>
 #include <QPdfWriter>
 #include <QSvgGenerator>
-#include "core/base/files.h"
-#include "core/base/text.h"
 #include "views/paint/qt_text.h"
 
 namespace warpslot {
 namespace {
-
-constexpr int kDotsPerInch = 96;
 
 void paintOn(QPaintDevice& device, const Page& page, double scale = 1) {
   QPainter painter(&device);
   painter.scale(scale, scale);
   page.paint(painter);
 }
+
+}  // namespace
 
 QByteArray bytesWritten(const std::function<void(QBuffer&)>& write) {
   QBuffer buffer;
@@ -28,9 +25,7 @@ QByteArray bytesWritten(const std::function<void(QBuffer&)>& write) {
   return buffer.data();
 }
 
-}  // namespace
-
-QImage pageImage(const Page& page, double scale) {
+QImage blankImageFor(const Page& page, double scale) {
   constexpr double mostPixels = 250e6;
   constexpr double longestSide = 32'000;
   const QSizeF size = page.size() * scale;
@@ -40,12 +35,17 @@ QImage pageImage(const Page& page, double scale) {
   }
   QImage image(size.toSize(), QImage::Format_ARGB32_Premultiplied);
   image.fill(Qt::transparent);
+  return image;
+}
+
+QImage pageImage(const Page& page, double scale) {
+  QImage image = blankImageFor(page, scale);
   paintOn(image, page, scale);
   return image;
 }
 
-QByteArray pagePng(const Page& page, double scale) {
-  return bytesWritten([&](QBuffer& buffer) { pageImage(page, scale).save(&buffer, "PNG"); });
+QByteArray pngOf(const QImage& image) {
+  return bytesWritten([&](QBuffer& buffer) { image.save(&buffer, "PNG"); });
 }
 
 QByteArray pageSvg(const Page& page) {
@@ -82,19 +82,6 @@ void copyPage(const Page& page, double scale) {
   data->setImageData(pageImage(page, scale));
   data->setData("image/svg+xml", pageSvg(page));
   QGuiApplication::clipboard()->setMimeData(data.release());
-}
-
-PageFormat pageFormatOf(const std::filesystem::path& path) {
-  if (!path.has_extension()) refuse("{} needs an ending that names its format: .png, .svg or .pdf", path.string());
-  return static_cast<PageFormat>(chooseName("format", path.extension().string().substr(1), {"png", "svg", "pdf"}));
-}
-
-void savePage(const Page& page, double scale, const std::filesystem::path& path) {
-  const PageFormat format = pageFormatOf(path);
-  const QByteArray bytes = format == PageFormat::Png   ? pagePng(page, scale)
-                           : format == PageFormat::Svg ? pageSvg(page)
-                                                       : pagePdf(page);
-  writeAtomically(path, {bytes.constData(), static_cast<std::size_t>(bytes.size())});
 }
 
 }  // namespace warpslot

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QByteArray>
+#include <QBuffer>
 #include <QImage>
 #include "views/export/page.h"
 
@@ -8,21 +8,22 @@ namespace warpslot {
 
 inline constexpr double kLeastScale = 0.1;
 inline constexpr double kMaxScale = 16;
+inline constexpr int kDotsPerInch = 96;
 
-/// Refuses a picture too large to hold in memory.
+QByteArray bytesWritten(const std::function<void(QBuffer&)>& write);
+
+/// Transparent. Refuses a picture too large to hold in memory.
+QImage blankImageFor(const Page& page, double scale);
 QImage pageImage(const Page& page, double scale);
-QByteArray pagePng(const Page& page, double scale);
+QByteArray pngOf(const QImage& image);
+inline QByteArray pagePng(const Page& page, double scale) {
+  return pngOf(pageImage(page, scale));
+}
 /// Vectors and real text.
 QByteArray pageSvg(const Page& page);
 QByteArray pagePdf(const Page& page);
 
 /// To the clipboard, as a picture and as SVG.
 void copyPage(const Page& page, double scale);
-
-enum class PageFormat { Png, Svg, Pdf };
-/// By the file's suffix; refuses any other.
-PageFormat pageFormatOf(const std::filesystem::path& path);
-/// Replaces the file whole or not at all.
-void savePage(const Page& page, double scale, const std::filesystem::path& path);
 
 }  // namespace warpslot

@@ -61,7 +61,7 @@ LiveFigure& MainWindow::slotView() {
 }
 
 LiveFigure& MainWindow::currentView() {
-  return focusedView_ != nullptr ? *focusedView_ : slotView();
+  return focusedView_ != nullptr && focusedView_->isVisible() ? *focusedView_ : slotView();
 }
 
 QWidget* MainWindow::makeTopBar() {
@@ -124,6 +124,15 @@ void MainWindow::replaceSidePanel(QWidget* panel) {
   shareWidth();
 }
 
+void MainWindow::coverViews(QWidget* cover) {
+  if (cover != nullptr && columns_->indexOf(cover) < 0) columns_->addWidget(cover);
+  for (int index = 1; index < columns_->count(); ++index) {
+    QWidget* each = columns_->widget(index);
+    each->setVisible(cover != nullptr ? each == cover : index <= columns_->indexOf(result_));
+  }
+  shareWidth();
+}
+
 void MainWindow::showFigure(const FigureKind& kind) {
   (diagrams_->holds(kind) ? diagrams_ : slotViews_)->view().setKind(kind);
 }
@@ -132,9 +141,9 @@ void MainWindow::shareWidth() {
   wideSide_ = workspace_.scenario().source != Source::Mix;
   const int total = width() - 32;
   const int usual = std::clamp(total * 19 / 100, 236, 300);
-  const int side = workload_->isHidden() ? usual + 70 : wideSide_ ? std::clamp(total * 32 / 100, 380, 640) : usual;
+  const int side = workload_->isHidden() ? usual + 130 : wideSide_ ? std::clamp(total * 32 / 100, 380, 640) : usual;
   const int result = std::clamp(total * (wideSide_ ? 19 : 21) / 100, 236, 360);
-  columns_->setSizes({side, total - side - result, result});
+  columns_->setSizes({side, total - side - result, result, total - side});
 }
 
 void MainWindow::showTitle() {
@@ -157,10 +166,11 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 
 void MainWindow::keyPressEvent(QKeyEvent* event) {
   const int key = event->key();
+  LiveFigure& zoomed = slotView().isVisible() ? slotView() : currentView();
   if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
-    slotView().zoom(key == Qt::Key_Minus ? 0.5 : 2);
+    zoomed.zoom(key == Qt::Key_Minus ? 0.5 : 2);
   } else if (key == Qt::Key_0) {
-    slotView().showWholeRun();
+    zoomed.showWholeRun();
   } else if (!playByKey(workspace_.playback(), *event)) {
     QMainWindow::keyPressEvent(event);
   }

@@ -10,6 +10,7 @@ namespace warpslot {
 
 class ChipBar;
 class FileActions;
+struct ExportRequest;
 class ListingTab;
 class LiveFigure;
 class ResultPanel;
@@ -36,6 +37,10 @@ class MainWindow : public QMainWindow {
   QAction* addMenuEntry(const QString& title, const QKeySequence& shortcut, const std::function<void()>& run);
   /// Shows `panel` in the place of the workload panel; null brings that back.
   void replaceSidePanel(QWidget* panel);
+  /// Shows `cover` in the place of the views and the result panel; null brings those back.
+  void coverViews(QWidget* cover);
+  /// `amend` may change what the export dialog starts from.
+  void amendExports(std::function<void(ExportRequest&)> amend) { amendExport_ = std::move(amend); }
   /// In the pane that holds its kind.
   void showFigure(const FigureKind& kind);
 
@@ -72,6 +77,7 @@ class MainWindow : public QMainWindow {
   ViewPane* slotViews_ = nullptr;
   ResultPanel* result_ = nullptr;
   LiveFigure* focusedView_ = nullptr;
+  std::function<void(ExportRequest&)> amendExport_;
   bool wideSide_ = false;
 };
 

@@ -81,7 +81,9 @@ void MainWindow::exportView() {
   }
   const LiveFigure& view = currentView();
   subject->partition = slotView().partition();
-  (new ExportDialog(this, *subject, view.kind(), view.viewpoint(), workspace_.theme()))->open();
+  ExportRequest request = requestShowing(*subject, view, workspace_.theme());
+  if (amendExport_) amendExport_(request);
+  (new ExportDialog(this, std::move(request)))->open();
 }
 
 void MainWindow::copyView() {

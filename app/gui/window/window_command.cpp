@@ -4,12 +4,16 @@
 #include <QScreen>
 #include <QSettings>
 #include "app/gui/controls/style.h"
+#include "app/gui/lessons/teaching.h"
 #include "app/gui/listing/listing_tab.h"
 #include "app/gui/window/features.h"
 #include "app/gui/window/file_actions.h"
 #include "app/options/workload_options.h"
+#include "core/base/text.h"
+#include "core/lessons/lesson_file.h"
 #include "core/scenario/editing.h"
 #include "core/scenario/presets.h"
+#include "views/gl/renderer.h"
 #include "views/paint/qt_text.h"
 
 namespace warpslot {
@@ -21,6 +25,10 @@ struct WindowOptions {
   std::optional<std::string> open;
   std::optional<std::string> view;
   std::optional<std::string> theme;
+  std::optional<std::string> renderer;
+  std::optional<std::string> lesson;
+  std::optional<std::string> step;
+  bool present = false;
 };
 
 /// The file named without a flag goes to the flag for its kind. Other kinds are left for the window to open.
@@ -31,6 +39,7 @@ void assignFile(WindowOptions& options) {
   std::optional<std::string>& flag = format.empty()                      ? workload.sass
                                      : format == "warpslot-scenario"     ? workload.scenarioFile
                                      : format == "warpslot-architecture" ? workload.arch
+                                     : format == kLessonFormat           ? options.lesson
                                                                          : options.open;
   if (flag) refuse("{} and {} cannot both be opened", *options.file, *flag);
   flag = options.file;
@@ -46,6 +55,15 @@ Scenario startingScenario(const WorkloadOptions& workload) {
   return scenario;
 }
 
+std::shared_ptr<const Lesson> startingLesson(const WindowOptions& options) {
+  if (options.step && !options.lesson) refuse("--step chooses a step of a lesson; name that with --lesson");
+  if (!options.lesson) return nullptr;
+  if (options.workload.namesWorkload() || options.view ||
+      options.workload.scenario(welcomeScenario()) != welcomeScenario())
+    refuse("a lesson brings its own chips, workload and views; give --lesson or those, not both");
+  return openLesson(*options.lesson, figureIds());
+}
+
 void requireDisplay() {
 #ifdef Q_OS_LINUX
   if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
@@ -57,12 +75,17 @@ void requireDisplay() {
 
 int runWindow(WindowOptions options) {
   assignFile(options);
+  const std::shared_ptr<const Lesson> lesson = startingLesson(options);
+  const int step = options.step ? parseBounded(*options.step, "--step", 1, static_cast<int>(lesson->steps.size())) : 1;
   const Scenario scenario = startingScenario(options.workload);
+  const Renderer renderer = parseRenderer(options.renderer.value_or("auto"));
   const FigureKind& view = findFigure(options.view.value_or("slots"));
   const Theme* theme = options.theme ? &findTheme(*options.theme) : nullptr;
   requireDisplay();
 
   const auto application = startApplication();
+  if (!chooseRenderer(renderer) && renderer == Renderer::Gl)
+    fmt::print(stderr, "warpslot: there is no OpenGL here, so the painter draws the slot views\n");
   const auto window = makeWindow(scenario);
   Workspace& workspace = window->workspace();
   if (const auto& file = options.workload.scenarioFile; file && *file != "-")
@@ -75,6 +98,8 @@ int runWindow(WindowOptions options) {
   }
   window->show();
   workspace.playback().play();
+  if (lesson) lessonSessionOf(*window).open(lesson, step - 1);
+  if (options.present) present(*window);
   if (options.open) window->files().open(qs(*options.open));
   return QApplication::exec();
 }
@@ -87,6 +112,10 @@ void addWindowCommand(Command& program) {
   options->workload.addTo(program);
   program.option("--view", "VIEW", "The view to start with", options->view);
   program.option("--theme", "NAME", "light or dark", options->theme);
+  program.option("--renderer", "NAME", "gl, raster or auto: what draws the slot views", options->renderer);
+  program.option("--lesson", "ID|FILE", "A lesson to open; `warpslot-cli lessons` lists them", options->lesson);
+  program.option("--step", "N", "The step of that lesson to start at", options->step);
+  program.flag("--present", "Start in presenter mode", options->present);
   program.option("--open", "FILE", "Opens a file once the window is up, so that any fault is shown there",
                  options->open);
   program.action([options] { return runWindow(*options); });

@@ -1,0 +1,120 @@
+#include "app/cli/commands.h"
+#include "app/cli/json_output.h"
+#include "core/base/text.h"
+#include "core/lessons/glossary.h"
+#include "core/lessons/lesson_file.h"
+
+namespace warpslot {
+namespace {
+
+struct LessonsOptions {
+  std::optional<std::string> name;
+  bool json = false;
+  bool source = false;
+  bool quantities = false;
+};
+
+void listLessons(bool json) {
+  Json list = Json::array();
+  for (const LessonEntry& entry : builtInLessons()) {
+    list.push_back({{"id", entry.id},
+                    {"number", list.size() + 1},
+                    {"title", entry.title},
+                    {"about", entry.about},
+                    {"steps", entry.steps}});
+    if (!json) fmt::print("{:>2}  {:<22}{}\n", list.size(), entry.id, entry.title);
+  }
+  if (json) printJson(list);
+}
+
+void listQuantities(bool json) {
+  Json list = Json::array();
+  for (const Quantity& quantity : allQuantities()) {
+    const std::string usage = quantity.subject.empty() ? quantity.id : quantity.id + '(' + quantity.subject + ')';
+    list.push_back({{"id", quantity.id}, {"usage", usage}, {"about", quantity.about}});
+    if (!json) fmt::print("{:<22}{}\n", usage, quantity.about);
+  }
+  if (json) printJson(list);
+}
+
+Json stepJson(const Step& step, const WorkedStep& worked) {
+  Json json{{"title", step.title}, {"text", worked.text.plain()}, {"views", step.staging.views}};
+  if (step.question) {
+    json["question"] = worked.question.plain();
+    for (const Wording& choice : worked.choices) json["choices"].push_back(choice.plain());
+    if (!worked.choices.empty()) json["correct"] = step.question->correct + 1;
+    if (worked.number) json["number"] = *worked.number;
+    json["answer"] = worked.answer.plain();
+  }
+  json["false_claims"] = worked.falseClaims;
+  return json;
+}
+
+void printStep(std::size_t number, const Step& step, const WorkedStep& worked) {
+  fmt::print("\n{}. {}\n{}\n", number, step.title, worked.text.plain());
+  if (!step.question) return;
+  fmt::print("Predict: {}\n", worked.question.plain());
+  for (int i = 0; i < std::ssize(worked.choices); ++i) fmt::print("  {:c}. {}\n", 'A' + i, worked.choices[i].plain());
+  fmt::print("Answer: {}\n{}\n", shortAnswer(*step.question, worked), worked.answer.plain());
+}
+
+int printLesson(const Lesson& lesson, bool json) {
+  Json steps = Json::array();
+  OutcomeCache cache;
+  int status = 0;
+  if (!json) fmt::print("{}\n{}\n", lesson.title, lesson.about);
+  for (const Step& step : lesson.steps) {
+    const WorkedStep worked = workOut(step, cache);
+    steps.push_back(stepJson(step, worked));
+    if (!json) printStep(steps.size(), step, worked);
+    for (const std::string& why : worked.falseClaims) {
+      fmt::print(stderr, "warpslot-cli: step {}: the claim {}\n", steps.size(), why);
+      status = kExitBadInput;
+    }
+  }
+  if (json) printJson({{"id", lesson.id}, {"title", lesson.title}, {"about", lesson.about}, {"steps", steps}});
+  return status;
+}
+
+int runLessons(const LessonsOptions& options) {
+  if (options.quantities && (options.name || options.source)) refuse("--quantities is a list of its own");
+  if (options.source && (!options.name || options.json))
+    refuse("--source prints one lesson as TOML: lessons 3 --source");
+  if (options.source) {
+    fmt::print("{}", findBuiltInLesson(*options.name).source);
+  } else if (options.name) {
+    return printLesson(*openLesson(*options.name), options.json);
+  } else if (options.quantities) {
+    listQuantities(options.json);
+  } else {
+    listLessons(options.json);
+  }
+  return 0;
+}
+
+void addGlossaryCommand(Command& program) {
+  const auto query = std::make_shared<std::optional<std::string>>();
+  Command command = program.subcommand("glossary", "Define the terms that Warpslot uses");
+  command.option("words", "WORDS", "Print only the entries that hold these", *query);
+  command.action([query] {
+    const std::vector<const Term*> terms = searchGlossary(query->value_or(""));
+    if (terms.empty()) refuse("the glossary has nothing on '{}'", excerpt(**query));
+    for (const Term* term : terms) fmt::print("{}: {}\n", term->name, term->definition);
+    return 0;
+  });
+}
+
+}  // namespace
+
+void addLessonsCommand(Command& program) {
+  const auto options = std::make_shared<LessonsOptions>();
+  Command command = program.subcommand("lessons", "List the lessons, or print one and check its claims");
+  command.option("name,--lesson", "ID|FILE", "Print this lesson with its numbers worked out", options->name);
+  command.flag("--json", "Print JSON", options->json);
+  command.flag("--source", "Print a built-in lesson's file, to start your own from", options->source);
+  command.flag("--quantities", "List what a lesson's formulas may name", options->quantities);
+  command.action([options] { return runLessons(*options); });
+  addGlossaryCommand(program);
+}
+
+}  // namespace warpslot

@@ -1,0 +1,162 @@
+#include "app/gui/export/export_options.h"
+
+#include <regex>
+#include "app/gui/live/overlay.h"
+#include "core/base/text.h"
+#include "core/lessons/lesson_file.h"
+#include "views/export/lesson_export.h"
+#include "views/export/page_formats.h"
+#include "views/paint/qt_text.h"
+
+namespace warpslot {
+namespace {
+
+std::vector<std::string> exportFormatIds() {
+  std::vector<std::string> ids;
+  for (const ExportFormatInfo& info : allExportFormats()) ids.emplace_back(info.id);
+  return ids;
+}
+
+double parseDecimal(const std::string& text, std::string_view flag, double low, double high) {
+  const double value = qs(text).toDouble();
+  if (value >= low && value <= high) return value;
+  refuse("{} must be a number from {} to {}, not '{}'", flag, low, high, excerpt(text));
+}
+
+bool playsWell(const FigureKind* kind) {
+  return kind->group == FigureKind::Group::Timeline || kind->id == "sm" || kind->id == "chip";
+}
+
+}  // namespace
+
+void ExportOptions::addTo(Command& command) {
+  workload.addTo(command);
+  command.option("-o,--output", "FILE",
+                 "Its ending gives the format: .png, .svg, .pdf, .gif, .html, .csv, .json (Perfetto), or / for frames",
+                 output);
+  command.option("--format", "NAME", "Where the ending leaves a choice: worksheet, handout or frames", format);
+  command.option("--lesson", "ID|FILE", "A lesson: all of it as a PDF handout, or else one step", lesson);
+  command.option("--step", "N", "That step; the first by default", step);
+  command.repeatedOption("--view", "VIEW", listed(figureIds(), "or") + ". A second goes below the first", views);
+  command.option("--recording", "FILE", "Measurements to draw, in place of those that ship", recording);
+  command.option("--vary", "SETTING", "What the chart sweeps: warps, or warps=1..32", vary);
+  command.option("--cycles", "FIRST..LAST", "The cycles to show, or 'all'; one cycle for a diagram", cycles);
+  command.option("--partition", "N", "The partition of a slot view, or 'all'", partition);
+  command.option("--theme", "NAME", "light or dark", theme);
+  command.flag("--transparent", "Leave the background out", transparent);
+  command.option("--width", "PIXELS", "The figure's width before scaling; 1200 by default", width);
+  command.option("--scale", "FACTOR", "Pixels for each of those; 2 for a PNG and 1 for an animation by default", scale);
+  command.option("--speed", "CYCLES", "Cycles a second of an animation; 2 by default", speed);
+  command.option("--title", "TEXT", "In place of the figure's own", title);
+}
+
+ExportFormat ExportOptions::chosenFormat() const {
+  if (!output || output->empty()) refuse("name the file to write with -o FILE");
+  if (std::regex_search(*output, std::regex("%0\\dd")))
+    refuse("frames are numbered for you; give a folder for them, as in -o frames/");
+  if (!format) {
+    const bool wholeLesson = lesson && !step && views.empty();
+    return exportFormatOf(*output, wholeLesson ? ExportFormat::Handout : ExportFormat::Png);
+  }
+  const ExportFormatInfo& info = allExportFormats()[chooseName("format", *format, exportFormatIds())];
+  if (exportFormatOf(*output, info.format) != info.format)
+    refuse("--format {} writes a .{} file, not {}", info.id, info.suffix, *output);
+  return info.format;
+}
+
+void ExportOptions::warnOfIdleFlags(ExportFormat chosen) const {
+  const std::initializer_list<std::pair<const char*, bool>> given{
+      {"view", !views.empty()},     {"cycles", cycles.has_value()}, {"partition", partition.has_value()},
+      {"theme", theme.has_value()}, {"width", width.has_value()},   {"scale", scale.has_value()},
+      {"speed", speed.has_value()}, {"title", title.has_value()},   {"transparent", transparent}};
+  for (const auto& [flag, isGiven] : given) {
+    if (isGiven && !infoOf(chosen).takes(flag))
+      fmt::print(stderr, "warning: --{} has no effect on the format {}\n", flag, infoOf(chosen).id);
+  }
+}
+
+const Step& ExportOptions::stageLesson(ExportRequest& request) const {
+  if (workload.namesWorkload()) refuse("a lesson brings its own workload; give --lesson or a workload, not both");
+  request.lesson = openLesson(*lesson, figureIds());
+  const std::vector<Step>& steps = request.lesson->steps;
+  const Step& shown = steps[step ? parseBounded(*step, "--step", 1, static_cast<int>(steps.size())) - 1 : 0];
+  if (request.format == ExportFormat::Handout && (step || recording || workload.scenario(shown.shown) != shown.shown))
+    refuse("a handout shows every step of the lesson as it is written; leave out --step, --recording and any settings");
+  request = stagedAs(request, shown.staging);
+  request.findOverlay = [](const Analysis& analysis) { return overlayFor(analysis); };
+  if (!infoOf(request.format).takes("width") || !views.empty()) request.range.reset();
+  if (request.format == ExportFormat::Worksheet) request.subject.partition = 0;
+  if (request.isAnimation() && std::ranges::none_of(request.views, playsWell))
+    request.views = {request.views.front(), &findFigure("slots")};
+  if (request.isAnimation() && request.range) {
+    constexpr double longestSeconds = 20;
+    const auto played = static_cast<double>(shown.staging.cycles > 0 ? shown.staging.cycles : 1000);
+    request.speed = std::clamp(played / longestSeconds, request.speed, kMostSpeed);
+  }
+  request.page.title = request.lesson->title + ": " + shown.title;
+  return shown;
+}
+
+void ExportOptions::simulate(ExportRequest& request, const Scenario& scenario, const Staging& staging) const {
+  const bool charted = std::ranges::any_of(request.views, &FigureKind::needsSweep);
+  if (vary && !charted) refuse("--vary applies to --view chart");
+  Subject& subject = request.subject;
+  subject.analysis = std::make_shared<Analysis>(analyse(scenario));
+  if (!subject.analysis->refusals.empty()) throw InputError(subject.analysis->refusals.front());
+  for (const std::string& warning : subject.analysis->warnings()) fmt::print(stderr, "warning: {}\n", warning);
+  if (recording) {
+    subject.overlay = overlayFor(*subject.analysis, *recording);
+  } else if (staging.measured) {
+    subject.overlay = overlayFor(*subject.analysis);
+  }
+  if (partition) {
+    int most = 1;
+    for (const ChipRun* run : subject.runs()) most = std::max(most, run->trace->partitions());
+    subject.partition =
+        sameIgnoringCase(*partition, "all") ? kEvery : parseBounded(*partition, "--partition", 0, most - 1);
+  }
+  if (!charted) return;
+  if (!vary) {
+    subject = withSweep(subject, sweptParameter(scenario, staging.sweep != nullptr ? staging.sweep->id : ""));
+    return;
+  }
+  const bool hasValues = vary->find('=') != std::string::npos;
+  const Sweep sweep = hasValues ? parseSweep(*vary) : chartSweep(findParameter(*vary), scenario);
+  sweep.at(scenario, sweep.values.back());
+  subject = withSweep(subject, sweep);
+}
+
+ExportRequest ExportOptions::request() const {
+  ExportRequest request{.format = chosenFormat(), .path = *output, .views = {&findFigure("slots")}};
+  if (step && !lesson) refuse("--step chooses a step of a lesson; name that with --lesson");
+  if (request.format == ExportFormat::Handout && !lesson) refuse("a handout is made from a lesson; give --lesson");
+  if (views.size() > kMaxStackedViews) refuse("up to {} views go on one page", kMaxStackedViews);
+  const Step* shown = lesson ? &stageLesson(request) : nullptr;
+  if (!views.empty()) request.views.clear();
+  for (const std::string& id : views) request.views.push_back(&findFigure(id));
+
+  PageOptions& page = request.page;
+  page.theme = &findTheme(theme.value_or("light"));
+  page.transparent = transparent;
+  if (title) page.title = *title;
+  if (width) page.width = parseBounded(*width, "--width", kLeastPageWidth, kMostPageWidth);
+  request.scale = scale ? parseDecimal(*scale, "--scale", kLeastScale, kMaxScale) : usualScaleOf(request.format);
+  if (speed) request.speed = parseDecimal(*speed, "--speed", kLeastSpeed, kMostSpeed);
+  warnOfIdleFlags(request.format);
+  simulate(request, shown != nullptr ? workload.scenario(shown->shown) : workload.requiredScenario(),
+           shown != nullptr ? shown->staging : Staging{});
+  return request;
+}
+
+CycleRange ExportOptions::rangeIn(const Scene& scene) const {
+  if (sameIgnoringCase(*cycles, "all")) return CycleRange{};
+  const std::size_t dots = cycles->find("..");
+  if (dots == std::string::npos && scene.spansCycles())
+    refuse("--cycles reads like 0..99 or 'all' for this view, not '{}'", excerpt(*cycles));
+  const int first =
+      parseBounded(cycles->substr(0, dots), "the first of --cycles", 0, static_cast<int>(scene.length()) - 1);
+  if (dots == std::string::npos) return CycleRange{first, first};
+  return CycleRange{first, parseBounded(cycles->substr(dots + 2), "the last of --cycles", first, kMaxTraceCycles)};
+}
+
+}  // namespace warpslot

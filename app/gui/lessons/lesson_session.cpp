@@ -1,0 +1,136 @@
+#include "app/gui/lessons/lesson_session.h"
+
+namespace warpslot {
+
+LessonSession::LessonSession(Workspace& workspace, QObject* parent)
+    : QObject(parent), workspace_(workspace), working_(decltype(working_)::Overtaken::Drop, [this](auto worked) {
+        words_[worked.first] = std::move(worked.second);
+        if (worked.first == index_) Q_EMIT changed();
+        requestWords();
+      }) {
+  Document& document = workspace.document();
+  connect(&document, &Document::wasReset, this, [this] {
+    if (!resetting_) close();
+  });
+  // Trying a lesson's sliders is no work that needs saving.
+  const auto keepClean = [this, &document] {
+    if (lesson_) document.history().setClean();
+  };
+  connect(&document, &Document::changed, this, keepClean, Qt::QueuedConnection);
+  // Queued, since the playhead learns the length of a run only after the panels have.
+  connect(&workspace, &Workspace::resultsChanged, this, &LessonSession::startPlaying, Qt::QueuedConnection);
+  connect(&workspace.playback(), &Playback::moved, this, &LessonSession::stopAtEnd);
+}
+
+void LessonSession::open(std::shared_ptr<const Lesson> lesson, int index) {
+  working_.cancel();
+  lesson_ = std::move(lesson);
+  words_.assign(lesson_->steps.size(), std::nullopt);
+  replies_.assign(lesson_->steps.size(), {});
+  cache_ = std::make_shared<OutcomeCache>();
+  shown_ = nullptr;
+  goTo(index);
+}
+
+void LessonSession::close() {
+  if (!lesson_) return;
+  working_.cancel();
+  lesson_.reset();
+  awaited_ = false;
+  stopAt_.reset();
+  workspace_.playback().setSpeed(Playback::kUsualSpeed);
+  Q_EMIT changed();
+}
+
+const Step* LessonSession::staged() const {
+  if (!isAsking()) return &step();
+  return index_ > 0 ? &lesson_->steps[index_ - 1] : nullptr;
+}
+
+Cycle LessonSession::stagedCycles() const {
+  const Staging& staging = staged()->staging;
+  const Analysis& analysis = *workspace_.analysis();
+  Cycle cycles = staging.cycles > 0 ? staging.cycles : analysis.cycles();
+  if (std::ranges::count(staging.views, "strip") > 0) {
+    for (const ChipRun& run : analysis.runs) cycles = std::max(cycles, run.strip->trace.cycles);
+  }
+  return cycles;
+}
+
+void LessonSession::setReply(Reply reply) {
+  replies_[index_] = std::move(reply);
+  Q_EMIT changed();
+}
+
+void LessonSession::next() {
+  if (!atEnd()) isAsking() ? goTo(index_, true) : goTo(index_ + 1);
+}
+
+void LessonSession::back() {
+  if (!atStart()) step().question&& revealed_ ? goTo(index_) : goTo(index_ - 1, true);
+}
+
+void LessonSession::goTo(int index, bool revealed) {
+  index_ = index;
+  revealed_ = revealed;
+  if (!words()) requestWords();
+  if (staged() == nullptr) {
+    shown_ = nullptr;
+    awaited_ = false;
+    workspace_.playback().pause();
+  } else if (staged() != shown_ || staged()->shown != workspace_.scenario()) {
+    replay();
+  }
+  Q_EMIT changed();
+}
+
+void LessonSession::replay() {
+  shown_ = staged();
+  if (shown_ == nullptr) return;
+  stopAt_.reset();
+  workspace_.playback().pause();
+  awaited_ = true;
+  resetting_ = true;
+  workspace_.document().reset(shown_->shown);
+  resetting_ = false;
+  workspace_.setSwept(shown_->staging.sweep != nullptr ? shown_->staging.sweep->id : "");
+}
+
+void LessonSession::requestWords() {
+  const auto missing = words() ? std::ranges::find_if(words_, std::logical_not()) : words_.begin() + index_;
+  if (missing == words_.end()) return;
+  const auto index = static_cast<int>(missing - words_.begin());
+  working_.request([index, lesson = lesson_, cache = cache_](const auto& /*cancelled*/) {
+    return std::pair(index, attempt([&] { return workOut(lesson->steps[index], *cache); }));
+  });
+}
+
+void LessonSession::startPlaying() {
+  if (!awaited_ || workspace_.analysis()->scenario != workspace_.scenario()) return;
+  awaited_ = false;
+  Playback& playback = workspace_.playback();
+  const Cycle cycles = std::min(stagedCycles(), playback.length());
+  // Long enough to follow, short enough to wait for. The diagram's moving instructions need their usual pace.
+  constexpr double seconds = 4;
+  const auto fastEnough = std::ranges::lower_bound(Playback::kSpeeds, static_cast<double>(cycles) / seconds);
+  playback.setSpeed(std::ranges::count(shown_->staging.views, "sm") > 0
+                        ? Playback::kUsualSpeed
+                        : static_cast<int>(fastEnough - Playback::kSpeeds.begin()));
+  playback.seek(0);
+  Q_EMIT stagingDue();
+  playback.play();
+  stopAt_ = cycles - 1;
+}
+
+void LessonSession::stopAtEnd() {
+  if (!stopAt_) return;
+  Playback& playback = workspace_.playback();
+  if (playback.cycle() < *stopAt_ && playback.isPlaying()) return;
+  const Cycle last = *std::exchange(stopAt_, std::nullopt);
+  if (playback.cycle() < last || !playback.isPlaying()) return;  // the user has taken over
+  playback.pause();
+  playback.seek(last);
+  Q_EMIT stagingDue();
+}
+
+}  // namespace warpslot

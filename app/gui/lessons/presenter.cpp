@@ -1,0 +1,204 @@
+#include "app/gui/lessons/presenter.h"
+
+#include <QKeyEvent>
+#include <QScreen>
+#include <QSettings>
+#include <QShortcut>
+#include <QSpinBox>
+#include "app/gui/controls/parts.h"
+#include "app/gui/lessons/glossary_window.h"
+#include "app/gui/lessons/stage.h"
+#include "app/gui/lessons/step_card.h"
+#include "app/gui/panels/transport.h"
+#include "core/base/text.h"
+#include "views/timeline/timeline_figure.h"
+
+namespace warpslot {
+namespace {
+
+constexpr const char* kPresenterScaleKey = "presenter/scale";
+constexpr double kLeastPresenterScale = 0.6;
+constexpr double kMostPresenterScale = 2;
+
+/// The next warp or pipe of those in sight, and after the last, none.
+Spotlight nextSpotlight(const Spotlight& now, const Subject& subject, bool ofPipes, bool backwards) {
+  std::vector<Spotlight> all{{}};
+  for (const ChipRun* run : subject.runs()) {
+    const Trace& trace = *run->trace;
+    const auto add = [&](const Spotlight& each) {
+      if (std::ranges::count(all, each) == 0) all.push_back(each);
+    };
+    for (const int partition : subject.partitionsOf(*run)) {
+      for (int warp = partition; !ofPipes && warp < trace.program->warps; warp += trace.partitions()) add({warp});
+      for (int pipe = 0; ofPipes && pipe < std::ssize(trace.arch().pipes); ++pipe) {
+        if (!trace.occupationsOf(pipe, partition).empty()) add({.pipe = trace.arch().pipes[pipe].label});
+      }
+    }
+  }
+  const std::size_t at = static_cast<std::size_t>(std::ranges::find(all, now) - all.begin()) % all.size();
+  return all[(at + (backwards ? all.size() - 1 : 1)) % all.size()];
+}
+
+}  // namespace
+
+Presenter::Presenter(QWidget* window, LessonSession& session, const std::vector<const FigureKind*>& kinds)
+    : QWidget(window, Qt::Window),
+      session_(session),
+      workspace_(session.workspace()),
+      scale_(QSettings().value(kPresenterScaleKey, 1.0).toDouble()),
+      title_(named(plainLabel({}, "title"), "presenter-title", "")),
+      place_(named(withRole(new QLabel, "muted"), "presenter-place", "")),
+      card_(new StepCard(session, "presenter", true)),
+      stage_(new Stage(session, "presenter")),
+      playhead_(named(plainLabel({}, "heading"), "presenter-playhead", "")),
+      controls_(stepControls(session, true)),
+      keys_(plainLabel(
+          "Page Down and Up: step · Space: play · R: replay · W, P: spotlight a warp, a pipe · 1, 2: views · "
+          "T: text · + and −: size · Z: zoom · L: light or dark · Esc: leave",
+          "muted")) {
+  named(this, "presenter", "Presentation");
+  setWindowTitle("Warpslot presentation");
+  setAttribute(Qt::WA_DeleteOnClose);
+  QVBoxLayout* layout = column(this, 6, {20, 10, 20, 6});
+  layout->setSizeConstraint(QLayout::SetNoConstraint);  // large text must not push it off the screen
+  QHBoxLayout* head = row(nullptr, 16);
+  head->addWidget(title_, 1);
+  head->addWidget(place_);
+  QHBoxLayout* foot = row(nullptr, 24);
+  foot->addWidget(playhead_, 1);
+  foot->addWidget(controls_, 2);
+  layout->addLayout(head);
+  layout->addWidget(card_);
+  layout->addWidget(stage_, 1);
+  layout->addLayout(foot);
+  layout->addWidget(keys_);
+
+  stage_->setBrief(true);
+  stage_->setKinds(kinds);
+  for (LiveFigure* view : stage_->findChildren<LiveFigure*>()) view->setSpotlighting(true);
+  // Shortcuts, so that a clicker turns pages even while a slider has the focus.
+  new QShortcut(Qt::Key_PageDown, this, this, [this] { turn(1); });
+  new QShortcut(Qt::Key_PageUp, this, this, [this] { turn(-1); });
+  new QShortcut(QKeySequence("Ctrl+G"), this, this, [this] { showGlossary(this); });
+  linkToGlossary(*this);
+  connect(&session, &LessonSession::changed, this, &Presenter::followLesson);
+  connect(&workspace_.playback(), &Playback::moved, this, &Presenter::followPlayhead);
+  connect(&workspace_, &Workspace::emphasisChanged, this, &Presenter::followPlayhead);
+  followLesson();
+  followPlayhead();
+  setGeometry(window->screen()->geometry());
+  setFocus();
+}
+
+void Presenter::turn(int pages) {
+  setFocus();
+  if (!session_.lesson()) {
+    workspace_.playback().step(pages);
+  } else {
+    pages > 0 ? session_.next() : session_.back();
+  }
+}
+
+void Presenter::followLesson() {
+  const std::shared_ptr<const Lesson>& lesson = session_.lesson();
+  say(title_, lesson ? session_.step().title : workspace_.scenario().title);
+  say(place_, lesson ? fmt::format("Step {} of {}", session_.index() + 1, lesson->steps.size()) : "");
+  card_->setVisible(lesson && wordsShown_);
+  for (QSpinBox* number : controls_->findChildren<QSpinBox*>()) number->setFixedWidth(width() / 12);
+}
+
+void Presenter::followPlayhead() {
+  const Spotlight& spotlight = workspace_.spotlight();
+  std::string text = "Cycle " + grouped(workspace_.playback().cycle());
+  if (spotlight.warp != kEvery) text += fmt::format(" · warp {}", spotlight.warp);
+  if (!spotlight.pipe.empty()) text += " · " + spotlight.pipe + " pipe";
+  playhead_->setText(qs(text));
+}
+
+void Presenter::rescale(double factor) {
+  scale_ = std::clamp(scale_ * factor, kLeastPresenterScale, kMostPresenterScale);
+  if (factor != 1) QSettings().setValue(kPresenterScaleKey, scale_);
+  const double screen = std::min(width() / 1280.0, height() / 720.0);
+  const auto pixels = [&](double at720) { return std::max(8, static_cast<int>(at720 * screen * scale_)); };
+  const auto sized = [](int size) { return QString("* { font-size: %1px }").arg(size); };
+  title_->setStyleSheet(sized(pixels(30)));
+  card_->setStyleSheet(sized(pixels(24)));
+  for (QWidget* part : std::initializer_list<QWidget*>{place_, playhead_, controls_})
+    part->setStyleSheet(sized(pixels(20)));
+  keys_->setStyleSheet(sized(pixels(13 / scale_)));
+  stage_->setSizes(pixels(20 / std::sqrt(scale_)), 2 * screen * scale_);
+  followLesson();
+}
+
+void Presenter::setViewCount(std::size_t count) {
+  std::vector<const FigureKind*> kinds = stage_->kinds();
+  if (count == 1) {
+    // With two on show, the one with the focus stays.
+    const std::vector<LiveFigure*> views = stage_->views();
+    kinds = {views.back()->hasFocus() ? kinds.back() : kinds.front()};
+  } else if (kinds.size() == 1) {
+    kinds.push_back(&findFigure(kinds.front()->id == "slots" ? "warps" : "slots"));
+  }
+  stage_->setKinds(kinds);
+}
+
+bool Presenter::takeKey(const QKeyEvent& key) {
+  const bool shifted = key.modifiers().testFlag(Qt::ShiftModifier);
+  const int letter = key.key() - Qt::Key_A;
+  if (session_.lesson() && session_.isAsking() && letter >= 0 &&
+      letter < std::ssize(session_.step().question->choices)) {
+    session_.setReply({letter});
+    return true;
+  }
+  switch (key.key()) {
+    case Qt::Key_Plus:
+    case Qt::Key_Equal:
+    case Qt::Key_Minus:
+      rescale(key.key() == Qt::Key_Minus ? 1 / 1.12 : 1.12);
+      return true;
+    case Qt::Key_1:
+    case Qt::Key_2:
+      setViewCount(key.key() == Qt::Key_1 ? 1 : 2);
+      return true;
+    case Qt::Key_W:
+    case Qt::Key_P:
+      if (const Figure* figure = stage_->mainView().figure()) {
+        Subject subject = figure->subject();
+        if (!stage_->mainView().kind().byPartition) subject.partition = kEvery;
+        workspace_.setSpotlight(nextSpotlight(workspace_.spotlight(), subject, key.key() == Qt::Key_P, shifted));
+      }
+      return true;
+    case Qt::Key_Z:
+      for (LiveFigure* view : stage_->views()) view->zoom(shifted ? 0.5 : 2);
+      return true;
+    case Qt::Key_R:
+      session_.lesson() ? session_.replay() : workspace_.playback().seek(0);
+      return true;
+    case Qt::Key_T:
+      wordsShown_ = !wordsShown_;
+      followLesson();
+      return true;
+    case Qt::Key_L:
+      workspace_.setTheme(&workspace_.theme() == &lightTheme() ? darkTheme() : lightTheme());
+      return true;
+    case Qt::Key_Escape:
+      workspace_.spotlight() != Spotlight{} ? workspace_.setSpotlight({}) : static_cast<void>(close());
+      return true;
+    default:
+      return false;
+  }
+}
+
+void Presenter::keyPressEvent(QKeyEvent* event) {
+  if (!takeKey(*event) && !playByKey(workspace_.playback(), *event)) QWidget::keyPressEvent(event);
+}
+
+void Presenter::closeEvent(QCloseEvent* /*event*/) {
+  workspace_.setSpotlight({});  // the window has no way to put it out
+}
+
+void Presenter::resizeEvent(QResizeEvent* /*event*/) {
+  rescale(1);
+}
+
+}  // namespace warpslot

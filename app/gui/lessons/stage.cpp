@@ -1,0 +1,229 @@
+#include "app/gui/lessons/stage.h"
+
+#include "app/gui/controls/parts.h"
+#include "core/base/text.h"
+#include "core/scenario/verdict.h"
+#include "views/timeline/timeline_figure.h"
+
+namespace warpslot {
+namespace {
+
+/// The least height in which a view looks right, with its legend, before magnification.
+double comfortableHeight(const LiveFigure& view, double width) {
+  const Figure* figure = view.figure();
+  if (figure == nullptr) return 1;
+  const double least = figure->leastHeight(width);
+  const double height = figure->timeline() != nullptr ? std::lerp(least, figure->heightFor(width), 0.3)
+                        : least > 0                   ? least
+                                                      : std::min(figure->heightFor(width), 220.0);
+  return height + (view.kind().id == "sm" ? 0 : legendHeight(figure->legend(lightTheme()), width) + 6);
+}
+
+}  // namespace
+
+Stage::Stage(LessonSession& session, const QString& name)
+    : session_(session),
+      strip_(withRole(new QFrame, "card")),
+      figure_(named(withRole(new QLabel, "figure"), name + "-figure", "")),
+      meaning_(named(plainLabel({}, "heading"), name + "-meaning", "")),
+      details_(named(plainLabel({}, "muted"), name + "-details", "")),
+      measured_(named(plainLabel({}, "muted"), name + "-measured", "")),
+      veil_(named(plainLabel("Predict first. The simulator runs when you ask for the answer.", "card"), name + "-veil",
+                  "")),
+      area_(new QWidget),
+      split_(column(area_, 8)) {
+  QVBoxLayout* layout = column(this, 8);
+  QHBoxLayout* line = row(strip_, 14, {14, 5, 14, 5});
+  QVBoxLayout* words = column(nullptr, 1);
+  words->addWidget(meaning_);
+  words->addWidget(details_);
+  words->addWidget(measured_);
+  line->addWidget(figure_);
+  line->addLayout(words, 1);
+  line->setAlignment(words, Qt::AlignVCenter);
+  veil_->setAlignment(Qt::AlignCenter);
+  layout->addWidget(strip_);
+  layout->addWidget(veil_, 1);
+  layout->addWidget(area_, 1);
+  panes_ = {makePane(name + "-view"), makePane(name + "-second-view")};
+
+  connect(&session, &LessonSession::changed, this, &Stage::followLesson);
+  connect(&session, &LessonSession::stagingDue, this, &Stage::applyStaging);
+  connect(&session.workspace(), &Workspace::resultsChanged, this, &Stage::showResult);
+  connect(&session.workspace(), &Workspace::themeChanged, this, &Stage::showResult);
+  followLesson();
+}
+
+Stage::Pane Stage::makePane(const QString& name) {
+  const Pane pane{withRole(new QFrame, "card"), comboBox(name + "-kind", "View shown", "title"),
+                  plainLabel({}, "muted"), new LiveFigure(session_.workspace(), findFigure("slots"))};
+  for (const FigureKind& kind : allFigures()) pane.chooser->addItem(qs(kind.label), qs(kind.id));
+  pane.note->setWordWrap(false);
+  pane.note->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  pane.note->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  pane.view->setObjectName(name);
+  pane.view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  pane.card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  QVBoxLayout* layout = column(pane.card, 2, {12, 5, 12, 8});
+  QHBoxLayout* header = row(nullptr, 10);
+  header->addWidget(pane.chooser);
+  header->addWidget(pane.note, 1);
+  layout->addLayout(header);
+  layout->addWidget(pane.view, 1);
+  split_->addWidget(pane.card);
+
+  connect(pane.chooser, &QComboBox::activated, this, [pane, this](int index) {
+    pane.view->setKind(allFigures()[index]);
+    fit();
+  });
+  connect(pane.view, &LiveFigure::rebuilt, this, [pane] {
+    const FigureKind& kind = pane.view->kind();
+    pane.chooser->setCurrentIndex(pane.chooser->findData(qs(kind.id)));
+    pane.view->setLegendShown(kind.id != "sm");
+    const Figure* figure = pane.view->figure();
+    pane.note->setText(figure == nullptr ? "" : qs(kind.needsSweep ? figure->title() : figure->note()));
+  });
+  return pane;
+}
+
+std::vector<LiveFigure*> Stage::views() const {
+  std::vector<LiveFigure*> shown;
+  for (const Pane& pane : panes_) {
+    if (shown.empty() || !pane.card->isHidden()) shown.push_back(pane.view);
+  }
+  return shown;
+}
+
+std::vector<const FigureKind*> Stage::kinds() const {
+  std::vector<const FigureKind*> shown;
+  for (const LiveFigure* view : views()) shown.push_back(&view->kind());
+  return shown;
+}
+
+LiveFigure& Stage::mainView() const {
+  const std::vector<LiveFigure*> shown = views();
+  return shown.front()->kind().group == FigureKind::Group::Timeline ? *shown.front() : *shown.back();
+}
+
+void Stage::setKinds(const std::vector<const FigureKind*>& kinds) {
+  for (std::size_t i = 0; i < panes_.size(); ++i) {
+    if (i < kinds.size()) panes_[i].view->setKind(*kinds[i]);
+    panes_[i].card->setVisible(i < kinds.size());
+  }
+  fit();
+}
+
+void Stage::setSizes(int pixels, double most) {
+  setStyleSheet(
+      qs(fmt::format("QLabel[role], QComboBox[role] {{ font-size: {}px }} "
+                     "QLabel[role='muted'] {{ font-size: {}px }} QLabel[role='figure'] {{ font-size: {}px }}",
+                     pixels, pixels * 7 / 8, pixels * (brief_ ? 3 : 4) / 2)));
+  most_ = most;
+  fit();
+}
+
+void Stage::setBrief(bool brief) {
+  brief_ = brief;
+  showResult();
+}
+
+void Stage::followLesson() {
+  const bool veiled = session_.lesson() && session_.staged() == nullptr;
+  veil_->setVisible(veiled);
+  area_->setVisible(!veiled);
+  showResult();
+}
+
+void Stage::applyStaging() {
+  if (!session_.lesson() || session_.staged() == nullptr || !session_.workspace().analysis()) return;
+  const Staging& staging = session_.staged()->staging;
+  std::vector<const FigureKind*> wanted;
+  for (const std::string& id : staging.views) wanted.push_back(&findFigure(id));
+  for (const Pane& pane : panes_) pane.view->setPartition(staging.partition);
+  showResult();
+  setKinds(wanted);
+  for (LiveFigure* view : views()) {
+    const TimelineFigure* timeline = view->figure() != nullptr ? view->figure()->timeline() : nullptr;
+    if (timeline == nullptr || timeline->unit() != "cycle") continue;
+    view->showColumns({0, static_cast<double>(staging.cycles > 0 ? staging.cycles : timeline->columns())});
+  }
+}
+
+void Stage::showResult() {
+  const std::optional<Subject> subject = session_.workspace().subject();
+  const Step* staged = session_.lesson() ? session_.staged() : nullptr;
+  const bool withResult = staged == nullptr || staged->staging.result;
+  const Overlay* overlay =
+      subject && (staged == nullptr || staged->staging.measured) ? subject->overlay.get() : nullptr;
+  strip_->setVisible(subject && veil_->isHidden() && (withResult || !brief_));
+  if (!subject) return;
+  std::vector<std::string> chips;
+  for (const ChipRun* run : subject->runs()) chips.push_back(run->outcome.chip.shortName());
+  const Scenario& scenario = subject->scenario();
+  std::string workload = fmt::format("{} on {}", describeWorkload(scenario), listed(chips));
+  if (staged != nullptr && session_.isAsking()) workload = "Still from the step before: " + workload;
+  const Verdict verdict = verdictOf(*subject->analysis);
+  say(figure_, withResult ? verdict.figure : "");
+  say(meaning_, withResult ? verdict.meaning + (brief_ ? " (simulated)" : "") : workload);
+  std::string details = brief_ ? workload : (withResult ? workload + " · " : "") + describeSettings(scenario);
+  if (withResult && !brief_) details += '\n' + verdict.bottlenecks;
+  if (!brief_) details += (withResult ? " " : ". ") + standingOf(subject->runs());
+  std::string measured;
+  if (overlay != nullptr && overlay->cyclesPerIteration > 0 && withResult) {
+    measured =
+        fmt::format("{}: {} cycles. {}", overlay->source, spellNumber(overlay->cyclesPerIteration, NumberStyle::Plain),
+                    brief_ ? "" : overlay->verdict);
+  }
+  say(details_, details);
+  say(measured_, measured);
+  measured_->setStyleSheet("color: " + session_.workspace().theme().measured.name());
+}
+
+void Stage::fit() {
+  if (!isVisible()) return;
+  layout()->activate();
+  const std::vector<LiveFigure*> shown = views();
+  const QSizeF frame(26, panes_.front().chooser->sizeHint().height() + 18);
+  const auto count = static_cast<double>(shown.size());
+  const QSizeF room = area_->size();
+  const auto heightOf = [&](const LiveFigure* view, double width, double zoom) {
+    return comfortableHeight(*view, (width - frame.width()) / zoom) * zoom + frame.height();
+  };
+  const auto largest = [&](bool beside) {
+    constexpr double leastWidth = 440;
+    const double width = beside ? room.width() / count : room.width();
+    double zoom = std::min(most_, width / leastWidth);
+    for (; zoom > 0.75; zoom -= 0.05) {
+      double needed = 0;
+      for (const LiveFigure* view : shown)
+        needed = beside ? std::max(needed, heightOf(view, width, zoom)) : needed + heightOf(view, width, zoom) + 4;
+      if (needed <= room.height()) break;
+    }
+    return zoom;
+  };
+  // Stacked views share their cycles, so they part only for a clear gain in size.
+  const bool beside = shown.size() > 1 && largest(false) < 1.15 && largest(true) > 1.2 * largest(false);
+  const double zoom = largest(beside);
+  split_->setDirection(beside ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+  for (int i = 0; i < std::ssize(shown); ++i) {
+    shown[i]->setMagnification(zoom);
+    split_->setStretch(i, beside ? 1 : static_cast<int>(heightOf(shown[i], room.width(), zoom)));
+  }
+}
+
+void Stage::resizeEvent(QResizeEvent* /*event*/) {
+  fit();
+}
+
+void Stage::showEvent(QShowEvent* /*event*/) {
+  // Later, when the views have their figures.
+  QMetaObject::invokeMethod(
+      this,
+      [this] {
+        applyStaging();
+        fit();
+      },
+      Qt::QueuedConnection);
+}
+
+}  // namespace warpslot

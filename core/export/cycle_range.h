@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/trace/trace.h"
+
+namespace warpslot {
+
+/// With both ends.
+struct CycleRange {
+  Cycle first = 0;
+  Cycle last = kMaxTraceCycles;
+
+  Cycle count() const { return last - first + 1; }
+  /// As far as it lies in a run of this length; never empty.
+  CycleRange within(Cycle length) const { return {std::min(first, length - 1), std::min(last, length - 1)}; }
+};
+
+}  // namespace warpslot

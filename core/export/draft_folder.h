@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace warpslot {
+
+/// A folder that appears whole or not at all. Its files gather in a hidden one beside it until publish().
+class DraftFolder {
+ public:
+  /// Refuses a target that already holds something.
+  explicit DraftFolder(const std::filesystem::path& target);
+  DraftFolder(const DraftFolder&) = delete;
+  DraftFolder& operator=(const DraftFolder&) = delete;
+  ~DraftFolder();
+
+  void write(const std::string& name, std::string_view bytes) const;
+  void publish() const;
+
+ private:
+  std::filesystem::path target_;
+  std::filesystem::path draft_;
+};
+
+}  // namespace warpslot

@@ -1,0 +1,111 @@
+#include "core/export/worksheet_rules.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/text.h"
+
+namespace warpslot {
+namespace {
+
+std::string schedulerRule(const Trace& trace, int partition) {
+  std::vector<std::string> warps;
+  for (int warp = partition; warp < trace.program->warps; warp += trace.partitions()) {
+    warps.push_back(fmt::format("W{}", warp));
+  }
+  if (warps.empty()) return "This partition has no warps.";
+  const Scheduling& scheduling = trace.arch().scheduling;
+  return fmt::format("The scheduler holds {}, and issues {} {}, once its inputs are ready and its pipe is free.",
+                     listed(warps),
+                     scheduling.issueWidth > 1 ? "one instruction, or two of one warp," : "one instruction",
+                     scheduling.issueInterval > 1 ? "every " + counted(scheduling.issueInterval, "cycle") : "a cycle");
+}
+
+const char* policyRule(Policy policy) {
+  if (policy == Policy::RoundRobin) return "Of the ready warps it takes the next after the one that issued last.";
+  if (policy == Policy::GreedyThenOldest) return "It stays with a warp while it can, then takes the lowest ready one.";
+  return "It stays with a warp while it can, then takes the ready warp that has waited longest (the lowest, in a tie).";
+}
+
+std::string operationRule(const Trace& trace, const Issue& issue) {
+  const Instruction& instruction = trace.instructionOf(issue);
+  const Operation& operation = trace.program->operationOf(instruction);
+  std::vector<std::string> pipes;
+  pipes.reserve(operation.pipes.size());
+  for (const int pipe : operation.pipes) pipes.push_back(trace.arch().pipes[pipe].label);
+  const std::string where = pipes.size() == 1    ? "the " + pipes.front() + " pipe"
+                            : operation.together ? "the pipes " + listed(pipes)
+                                                 : "the first free of the pipes " + listed(pipes);
+  return fmt::format("{} holds {} for {}. Its latency is {}.", instruction.opcode, where, counted(issue.busy, "cycle"),
+                     counted(issue.latency - issue.queued, "cycle"));
+}
+
+std::string instructionLine(const Instruction& instruction) {
+  std::string text = fmt::format("{} ({})", instruction.text, infoOf(instruction.workClass).letter);
+  std::vector<std::string> needs;
+  for (const Dependency& dependency : instruction.dependencies) {
+    // The first time round, what comes from an earlier iteration is ready; saying so would only crowd the list.
+    if (dependency.iterationsBack > 0) continue;
+    const std::string extra = dependency.extraCycles > 0 ? fmt::format(" (+{})", dependency.extraCycles) : "";
+    needs.push_back(std::to_string(dependency.producer + 1) + extra);
+  }
+  if (!needs.empty()) text += ", needs " + listed(needs);
+  if (instruction.stall > 1) text += fmt::format(", stalls {}", instruction.stall);
+  return instruction.yields ? text + ", yields" : text;
+}
+
+std::string carriedRule(const Program& program) {
+  std::vector<std::string> carried;
+  for (std::size_t i = 0; i < program.instructions.size(); ++i) {
+    for (const Dependency& dependency : program.instructions[i].dependencies) {
+      if (dependency.iterationsBack == 1) carried.push_back(fmt::format("{} needs {}", i + 1, dependency.producer + 1));
+    }
+  }
+  return carried.empty() ? "Then the loop starts again."
+                         : "When the loop starts again, " + listed(carried) + " of the time before.";
+}
+
+}  // namespace
+
+WorksheetRules worksheetRules(const Trace& trace, Policy policy, int partition, Cycle lastCycle) {
+  WorksheetRules rules{{schedulerRule(trace, partition), policyRule(policy)}};
+  std::set<std::string> described;
+  std::size_t reached = 0;
+  for (const Issue& issue : trace.issues[partition]) {
+    if (issue.cycle > lastCycle) break;
+    reached = std::max<std::size_t>(reached, issue.instruction + 1U);
+    if (described.insert(trace.instructionOf(issue).opcode).second)
+      rules.machine.push_back(operationRule(trace, issue));
+  }
+  const auto& instructions = trace.program->instructions;
+  // A few more, so that the list does not tell how far the warps get.
+  constexpr std::size_t multiple = 6;
+  reached = std::min(instructions.size(), (reached / multiple + 1) * multiple);
+  for (std::size_t i = 0; i < reached; ++i) rules.instructions.push_back(instructionLine(instructions[i]));
+  rules.wholeLoop = reached == instructions.size();
+  if (rules.wholeLoop) {
+    rules.machine.push_back(trace.iterations > 1 ? carriedRule(*trace.program) : "Each warp runs the list once.");
+  }
+  if (trace.program->compiled) rules.machine.emplace_back("Register banks can delay real machine code further.");
+  return rules;
+}
+
+WorksheetAnswers worksheetAnswers(const Trace& trace, int partition, Cycle lastCycle) {
+  int empty = 0;
+  PerState<int> waits{};
+  for (Cycle cycle = 0; cycle <= lastCycle; ++cycle) {
+    if (trace.issuesAt(partition, cycle).empty()) ++empty;
+    for (int warp = partition; warp < trace.program->warps; warp += trace.partitions()) {
+      const WarpState state = trace.stateOf(warp, cycle);
+      if (state != WarpState::Selected && state != WarpState::Finished) ++waits[static_cast<std::size_t>(state)];
+    }
+  }
+  const auto most = std::ranges::max_element(waits);
+  const WarpStateInfo& info = infoOf(static_cast<WarpState>(most - waits.begin()));
+  return {fmt::format("{} of {}.", empty, lastCycle + 1),
+          *most == 0 ? "No warp ever waits."
+                     : fmt::format("The commonest state of a waiting warp is {} ({}): {} over all warps.", info.id,
+                                   info.meaning, counted(*most, "cycle"))};
+}
+
+}  // namespace warpslot

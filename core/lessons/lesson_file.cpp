@@ -1,0 +1,169 @@
+#include "core/lessons/lesson_file.h"
+
+#include <algorithm>
+
+#include "core/base/files.h"
+#include "core/base/resources.h"
+#include "core/base/text.h"
+#include "core/base/toml_reader.h"
+#include "core/lessons/recorded.h"
+#include "core/scenario/scenario_file.h"
+#include "core/scenario/sweep.h"
+
+namespace warpslot {
+namespace {
+
+constexpr std::size_t kMaxSteps = 50;
+constexpr std::size_t kMaxProseBytes = 4000;
+
+/// Each string of a key, read by `parse`, with any refusal on the key's line.
+template <typename Parse>
+auto readEach(TomlReader& table, std::string_view key, Parse parse) {
+  std::vector<std::string> texts;
+  table.read(key, texts);
+  std::vector<decltype(parse(texts.front()))> items;
+  items.reserve(texts.size());
+  for (const std::string& text : texts) items.push_back(table.at(key, [&] { return parse(text); }));
+  return items;
+}
+
+Prose proseOf(const std::string& text) {
+  if (text.size() > kMaxProseBytes) refuse("a text may have up to {} characters", grouped(kMaxProseBytes));
+  return Prose(text);
+}
+
+Prose readProse(TomlReader& table, std::string_view key) {
+  const std::string text = table.text(key);
+  return table.at(key, [&] { return proseOf(text); });
+}
+
+Question readQuestion(TomlReader& table) {
+  Question question{readProse(table, "question"), readEach(table, "choices", proseOf)};
+  question.answer = readProse(table, "answer");
+  if (table.has("choices")) {
+    if (question.choices.size() < 2 || question.choices.size() > kMaxChoices)
+      table.fail("choices", fmt::format("a question has from 2 to {} choices", kMaxChoices));
+    if (table.has("predict")) table.fail("predict", "a question has 'choices' or 'predict', not both");
+    table.require("correct");
+    table.read("correct", question.correct, 1, static_cast<int>(question.choices.size()));
+    --question.correct;
+  } else if (table.has("predict")) {
+    const std::string formula = table.text("predict");
+    question.number = table.at("predict", [&] { return parseFormula(formula); });
+    table.read("unit", question.unit);
+  }
+  return question;
+}
+
+Staging readStaging(TomlReader& table, const Scenario& scenario, const std::vector<std::string>& viewIds) {
+  Staging staging;
+  if (table.has("views")) {
+    staging.views = readEach(table, "views", [&](const std::string& id) {
+      return viewIds.empty() ? lowered(id) : viewIds[chooseName("view", id, viewIds)];
+    });
+    if (staging.views.empty() || staging.views.size() > 2) table.fail("views", "a step shows one view or two");
+  }
+  const auto usedParameter = [&](const std::string& id) {
+    const Parameter& parameter = findParameter(id);
+    if (const std::string why = parameter.unusedIn(scenario); !why.empty()) refuse("'{}' {}", id, why);
+    return &parameter;
+  };
+  staging.controls = readEach(table, "controls", usedParameter);
+  if (table.has("sweep")) {
+    const std::string id = table.text("sweep");
+    staging.sweep = table.at("sweep", [&] { return usedParameter(id); });
+    if (!worthSweeping(*staging.sweep, scenario)) table.fail("sweep", "'" + id + "' changes nothing in this scenario");
+  }
+  bool allPartitions = false;
+  bool wholeRun = false;
+  table.read("all_partitions", allPartitions);
+  table.read("cycles", staging.cycles, 8, kMaxTraceCycles);
+  table.read("whole_run", wholeRun);
+  table.read("result", staging.result);
+  table.read("measured", staging.measured);
+  if (allPartitions) staging.partition = -1;
+  if (wholeRun) staging.cycles = 0;
+  return staging;
+}
+
+Scenario withOwnScenario(TomlReader& table, Scenario scenario) {
+  if (auto own = table.table("scenario")) {
+    readScenario(*own, scenario);
+    own->finish();
+  }
+  return scenario;
+}
+
+Step readStep(TomlReader& table, const Scenario& start, const std::vector<std::string>& viewIds) {
+  Step step{table.text("title"), readProse(table, "text"), withOwnScenario(table, start)};
+  step.shown = step.scenario;
+  if (table.has("recorded")) {
+    const std::string kernel = table.text("recorded");
+    step.shown = table.at("recorded", [&] {
+      return recordedCodeOf(step.scenario, chooseName("kernel", kernel, {"lean", "three-registers"}) == 1);
+    });
+  }
+  table.at(table.has("scenario") ? "scenario" : "title", [&] {
+    for (const Chip& chip : chipsOf(step.shown)) programOf(step.shown, chip);
+  });
+  step.staging = readStaging(table, step.shown, viewIds);
+  if (table.has("question")) step.question = readQuestion(table);
+  for (const char* key : {"answer", "choices", "predict"}) {
+    if (!step.question && table.has(key)) table.fail(key, fmt::format("'{}' needs a 'question'", key));
+  }
+  step.claims = readEach(table, "claims", [](const std::string& text) { return Claim(text); });
+  table.finish();
+  return step;
+}
+
+}  // namespace
+
+Lesson parseLesson(std::string_view text, const std::string& fileName, const std::vector<std::string>& viewIds) {
+  TomlReader file = TomlReader::parse(text, fileName);
+  file.expectFormat(kLessonFormat, 1);
+  Lesson lesson{std::filesystem::path(fileName).stem().string(), file.text("title")};
+  file.read("id", lesson.id);
+  file.read("about", lesson.about);
+  const Scenario start = withOwnScenario(file, {});
+  std::vector<TomlReader> steps = file.tables("step");
+  file.finish();
+  if (steps.empty() || steps.size() > kMaxSteps)
+    throw InputError(fileName, 0, fmt::format("a lesson has from 1 to {} [[step]] tables", kMaxSteps));
+  for (TomlReader& table : steps) lesson.steps.push_back(readStep(table, start, viewIds));
+  return lesson;
+}
+
+const std::vector<LessonEntry>& builtInLessons() {
+  static const std::vector<LessonEntry> entries = [] {
+    std::vector<Resource> files = resourcesIn("lessons");
+    std::ranges::sort(files, {}, &Resource::path);
+    std::vector<LessonEntry> read;
+    for (const Resource& resource : files) {
+      TomlReader file = TomlReader::parse(resource.text, std::string(resource.path));
+      read.push_back(
+          {file.text("id"), file.text("title"), file.text("about"), file.tables("step").size(), resource.text});
+    }
+    return read;
+  }();
+  return entries;
+}
+
+const LessonEntry& findBuiltInLesson(std::string_view name) {
+  const std::vector<LessonEntry>& entries = builtInLessons();
+  if (parseInteger(name))
+    return entries[parseBounded(name, "a lesson's number", 1, static_cast<int>(entries.size())) - 1];
+  std::vector<std::string> ids;
+  ids.reserve(entries.size());
+  for (const LessonEntry& entry : entries) ids.push_back(entry.id);
+  return entries[chooseName("lesson", name, ids)];
+}
+
+std::shared_ptr<const Lesson> openLesson(const std::string& nameOrPath, const std::vector<std::string>& viewIds) {
+  if (nameOrPath.find_first_of("./\\") != std::string::npos) {
+    return std::make_shared<Lesson>(parseLesson(readText(nameOrPath, 16 * kMegabyte), nameOrPath, viewIds));
+  }
+  const LessonEntry& entry = findBuiltInLesson(nameOrPath);
+  return std::make_shared<Lesson>(parseLesson(entry.source, entry.id, viewIds));
+}
+
+}  // namespace warpslot

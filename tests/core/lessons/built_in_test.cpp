@@ -1,0 +1,94 @@
+// Every lesson that ships: its claims hold, and its numbers are the engine's.
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+#include <regex>
+
+#include "core/base/text.h"
+#include "core/base/toml_reader.h"
+#include "core/lessons/lesson_file.h"
+#include "tests/support/files.h"
+
+namespace warpslot::test {
+namespace {
+
+std::vector<std::string> builtInLessonIds() {
+  std::vector<std::string> ids;
+  for (const LessonEntry& entry : builtInLessons()) ids.push_back(entry.id);
+  return ids;
+}
+
+/// What a lesson says, before its numbers are worked out.
+std::vector<std::string> writtenTextsOf(const std::string& id) {
+  std::vector<std::string> texts;
+  for (TomlReader& step : TomlReader::parse(findBuiltInLesson(id).source, id).tables("step")) {
+    std::vector<std::string> choices;
+    step.read("choices", choices);
+    std::ranges::copy(choices, std::back_inserter(texts));
+    for (const char* key : {"title", "text", "question", "answer"}) step.read(key, texts.emplace_back());
+  }
+  return texts;
+}
+
+struct BuiltInLesson : testing::TestWithParam<std::string> {};
+
+TEST_P(BuiltInLesson, ItsClaimsHoldAndEveryQuestionHasOne) {
+  const auto lesson = openLesson(GetParam());
+  OutcomeCache cache;
+  int questions = 0;
+  for (const Step& step : lesson->steps) {
+    const WorkedStep worked = workOut(step, cache);
+    EXPECT_THAT(worked.falseClaims, testing::IsEmpty()) << step.title;
+    constexpr std::size_t fitsASlide = 330;
+    EXPECT_LE(worked.text.plain().size() + worked.question.plain().size(), fitsASlide) << step.title;
+    EXPECT_LE(worked.answer.plain().size(), fitsASlide) << step.title;
+    if (!step.question) continue;
+    ++questions;
+    EXPECT_FALSE(step.claims.empty()) << step.title;
+    EXPECT_NE(shortAnswer(*step.question, worked), "") << step.title;
+  }
+  EXPECT_GE(questions, 2);
+}
+
+TEST_P(BuiltInLesson, NoNumberIsTypedIntoItsText) {
+  const std::regex computedOrNames(R"(\{[^}]*\}|`[^`]*`|\d+-bit|[RG]TX \d+|[A-Za-z]+\d\w*)");
+  for (const std::string& text : writtenTextsOf(GetParam())) {
+    EXPECT_THAT(std::regex_replace(text, computedOrNames, ""), testing::Not(testing::ContainsRegex("[0-9]")));
+    EXPECT_THAT(text, testing::Not(testing::ContainsRegex("[{][^a-z}]*[}:]"))) << "a formula without a quantity";
+  }
+}
+
+TEST_P(BuiltInLesson, ItsLastStepQuotesAMeasurement) {
+  const std::string_view source = findBuiltInLesson(GetParam()).source;
+  EXPECT_THAT(std::string(source.substr(source.rfind("[[step]]"))), testing::HasSubstr("{measured"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Lessons, BuiltInLesson, testing::ValuesIn(builtInLessonIds()),
+                         [](const auto& lesson) { return std::regex_replace(lesson.param, std::regex("-"), "_"); });
+
+TEST(LessonsCommand, ListsSixteenWithDistinctIds) {
+  std::set<std::string> ids;
+  for (const auto& lesson : nlohmann::json::parse(runCli({"lessons", "--json"}).output))
+    ids.insert(lesson.at("id").get<std::string>());
+  EXPECT_EQ(ids.size(), 16);
+  EXPECT_EQ(findBuiltInLesson("5").id, "slots-and-cycles");
+}
+
+TEST(LessonsCommand, PrintsALessonWithNumbersAndFailsOnAFalseClaim) {
+  const ScratchFolder folder;
+  std::string source = runCli({"lessons", "slots-and-cycles", "--source"}).output;
+  const ProgramRun good = runCli({"lessons", folder.write("mine.toml", source)});
+  EXPECT_EQ(good.status, 0);
+  EXPECT_THAT(good.output, testing::HasSubstr("In cycles it is 100 on Pascal, 124 on Turing and 100 on Ampere."));
+
+  source.replace(source.find("fp32 = 62, int32 = 38"), 21, "fp32 = 80, int32 = 20");
+  const ProgramRun changed = runCli({"lessons", folder.write("mine.toml", source)});
+  EXPECT_THAT(changed.output, testing::HasSubstr("100 on Pascal, 160 on Turing"));
+  EXPECT_THAT(changed.errors, testing::HasSubstr("step 2: the claim 'strip_slots(chip = 2) == 62' is false"));
+  EXPECT_EQ(changed.status, 2);
+  EXPECT_THAT(runCli({"lessons", "divergense"}).errors, testing::HasSubstr("did you mean 'divergence'"));
+}
+
+}  // namespace
+}  // namespace warpslot::test
