@@ -1,6 +1,9 @@
 #include "tests/support/readers.h"
 
 #include "core/arch/architecture_file.h"
+#include "core/live/comparison.h"
+#include "core/live/recording_file.h"
+#include "core/live/suite.h"
 #include "core/sass/listing.h"
 #include "core/scenario/outcome.h"
 #include "core/scenario/scenario_file.h"
@@ -48,11 +51,26 @@ void useArchitecture(const std::string& bytes) {
   }
 }
 
+void useRecording(const std::string& text) {
+  constexpr int littleEffort = 1000;
+  const Recording recording = parseRecording(decodeText(text, "f"), "f");
+  if (!attempt([&] { parseRecording(recordingText(recording), "f"); }))
+    throw std::logic_error("it opens but cannot be saved");
+  compareAll(recording, {}, littleEffort);
+}
+
+void useSuite(const std::string& text) {
+  parseSuite(decodeText(text, "f"), "f");
+}
+
 }  // namespace
 
 const std::map<std::string, Reader>& readers() {
-  static const std::map<std::string, Reader> all{
-      {"listing", useListing}, {"scenario", useScenario}, {"architecture", useArchitecture}};
+  static const std::map<std::string, Reader> all{{"listing", useListing},
+                                                 {"scenario", useScenario},
+                                                 {"architecture", useArchitecture},
+                                                 {"recording", useRecording},
+                                                 {"suite", useSuite}};
   return all;
 }
 
