@@ -40,6 +40,8 @@ class Figure {
 
   /// What no viewpoint changes. The screen keeps this between frames.
   virtual void paintBackdrop(Canvas& /*canvas*/, const QRectF& /*rect*/) const {}
+  /// Whether the backdrop of the figure that this one replaces can stay.
+  virtual bool hasBackdropOf(const Figure& /*earlier*/) const { return false; }
   virtual void paint(Canvas& /*canvas*/, const QRectF& /*rect*/, const Viewpoint& /*viewpoint*/) const {}
   /// How often paint() gives another picture.
   enum class Motion { Still, EachCycle, Gliding };

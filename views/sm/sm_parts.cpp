@@ -47,8 +47,7 @@ void paintUnit(Canvas& canvas, const SmLayout::Unit& unit, const Pipe& pipe, boo
 void paintMemory(Canvas& canvas, const SmLayout& layout, const Trace& trace) {
   const Chip& chip = trace.chip;
   // Requests run along under the names.
-  const auto travels = [&](const Instruction& instruction) { return travelsToMemory(*trace.program, instruction); };
-  const double lift = std::ranges::any_of(trace.program->instructions, travels) ? 18 : 9;
+  const double lift = usesMemory(*trace.program) ? 18 : 9;
   const Theme& theme = canvas.theme();
   const double middle = layout.l1.center().y();
   canvas.line({layout.l1.right(), middle}, {layout.dram.left(), middle}, theme.hatch, 1.5);
@@ -71,6 +70,10 @@ void paintMemory(Canvas& canvas, const SmLayout& layout, const Trace& trace) {
 bool travelsToMemory(const Program& program, const Instruction& instruction) {
   const Behaviour behaviour = program.operationOf(instruction).kind->behaviour;
   return behaviour == Behaviour::GlobalMemory || behaviour == Behaviour::SharedMemory;
+}
+
+bool usesMemory(const Program& program) {
+  return std::ranges::any_of(program.instructions, [&](const Instruction& each) { return travelsToMemory(program, each); });
 }
 
 void paintSmParts(Canvas& canvas, const SmLayout& layout, const Trace& trace) {
