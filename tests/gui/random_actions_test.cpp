@@ -4,16 +4,16 @@
 #include <QListWidget>
 #include <QMenu>
 #include <QPlainTextEdit>
+#include <QPointer>
+#include <QPushButton>
 #include <QSettings>
 #include <QSlider>
 #include <QSpinBox>
 #include <QTabBar>
 #include <random>
 #include "core/scenario/scenario_file.h"
-#include "tests/gui_support/window_driver.h"
-#include "tests/support/files.h"
+#include "tests/gui/live/live_driver.h"
 #include "views/paint/qt_text.h"
-
 
 namespace warpslot::test {
 namespace {
@@ -56,7 +56,9 @@ class Monkey {
 
  private:
   int below(qsizetype limit) { return static_cast<int>(random_() % limit); }
-  QPoint pointIn(const QWidget& widget) { return {1 + below(std::max(1, widget.width() - 1)), 1 + below(std::max(1, widget.height() - 1))}; }
+  QPoint pointIn(const QWidget& widget) {
+    return {1 + below(std::max(1, widget.width() - 1)), 1 + below(std::max(1, widget.height() - 1))};
+  }
 
   QWidget* frontWindow() {
     if (QWidget* modal = QApplication::activeModalWidget()) return modal;
@@ -82,8 +84,9 @@ class Monkey {
   }
 
   void pressKey(QWidget& front) {
-    constexpr std::array keys{Qt::Key_Space, Qt::Key_Left,  Qt::Key_Right, Qt::Key_Up,     Qt::Key_Down,     Qt::Key_Home,   Qt::Key_End,
-                              Qt::Key_Plus,  Qt::Key_Minus, Qt::Key_Tab,   Qt::Key_Escape, Qt::Key_PageDown, Qt::Key_PageUp, Qt::Key_BracketRight};
+    constexpr std::array keys{Qt::Key_Space,  Qt::Key_Left,     Qt::Key_Right,  Qt::Key_Up,          Qt::Key_Down,
+                              Qt::Key_Home,   Qt::Key_End,      Qt::Key_Plus,   Qt::Key_Minus,       Qt::Key_Tab,
+                              Qt::Key_Escape, Qt::Key_PageDown, Qt::Key_PageUp, Qt::Key_BracketRight};
     QWidget* focused = front.focusWidget();
     if (focused == nullptr || focused->inherits("QLineEdit") || focused->inherits("QAbstractSpinBox")) focused = &front;
     if (below(6) == 0) {
@@ -96,14 +99,16 @@ class Monkey {
   void useControl(QWidget& front) {
     QList<QWidget*> controls = front.findChildren<QWidget*>();
     controls.removeIf([&](const QWidget* each) {
-      return !each->isVisible() || !each->isEnabled() || each->window() != &front || (each->focusPolicy() & Qt::TabFocus) == 0;
+      return !each->isVisible() || !each->isEnabled() || each->window() != &front ||
+             (each->focusPolicy() & Qt::TabFocus) == 0;
     });
     if (controls.empty()) return;
     QWidget* control = controls[below(controls.size())];
     if (auto* slider = qobject_cast<QSlider*>(control)) {
       ++used["slider"];
       // Mostly low, or the mix would soon be too large to simulate between actions.
-      slider->setValue(slider->minimum() + below(1 + (slider->maximum() - slider->minimum()) / (below(4) == 0 ? 1 : 8)));
+      slider->setValue(slider->minimum() +
+                       below(1 + (slider->maximum() - slider->minimum()) / (below(4) == 0 ? 1 : 8)));
     } else if (auto* number = qobject_cast<QSpinBox*>(control)) {
       number->stepBy(below(5) - 2);
     } else if (auto* combo = qobject_cast<QComboBox*>(control)) {
@@ -118,7 +123,8 @@ class Monkey {
       ++used[pressed->objectName().toStdString()];
       pressed->click();
     } else if (auto* editor = qobject_cast<QPlainTextEdit*>(control)) {
-      constexpr std::array pieces{"FFMA R0, R1, R2, R0 ;\n", "LDS R4, [R0] ;\n", "BAR.SYNC 0x0 ;\n", "@P0 BRA 0x0 ;\n", "[", "R", "<b>"};
+      constexpr std::array pieces{
+          "FFMA R0, R1, R2, R0 ;\n", "LDS R4, [R0] ;\n", "BAR.SYNC 0x0 ;\n", "@P0 BRA 0x0 ;\n", "[", "R", "<b>"};
       if (below(6) == 0) editor->selectAll();
       editor->insertPlainText(pieces[below(pieces.size())]);
     } else if (auto* view = qobject_cast<FigureView*>(control)) {
@@ -133,7 +139,8 @@ class Monkey {
     const QPointer<QWidget> alive(&viewport);
     const QPoint point = pointIn(viewport);
     const QPoint to = below(2) == 0 ? point : pointIn(viewport);
-    QWheelEvent wheel(point, viewport.mapToGlobal(point), {}, {0, 120 * (below(13) - 6)}, Qt::NoButton, Qt::ControlModifier, Qt::NoScrollPhase, false);
+    QWheelEvent wheel(point, viewport.mapToGlobal(point), {}, {0, 120 * (below(13) - 6)}, Qt::NoButton,
+                      Qt::ControlModifier, Qt::NoScrollPhase, false);
     QApplication::sendEvent(&viewport, &wheel);
     QTest::mousePress(&viewport, Qt::LeftButton, {}, point);
     QMouseEvent move(QEvent::MouseMove, to, viewport.mapToGlobal(to), Qt::NoButton, Qt::LeftButton, {});
@@ -152,19 +159,24 @@ class RandomActions : public testing::TestWithParam<unsigned> {};
 
 // 10,000 actions, in four windows so that they can run side by side. Any warning from Qt fails a test.
 TEST_P(RandomActions, LeaveAWindowThatStillWorks) {
-  const ScratchFolder folder;
-  WindowDriver user;
-  QSettings().setValue("export/folder", qs(folder.path().string()));
+  LiveDriver user;
+  user.answerWith(LiveDriver::sample());
+  QSettings().setValue("export/folder", qs(user.folder.path().string()));
   user.workspace().playback().play();
   Monkey monkey(user, GetParam());
   for (int action = 0; action < 2500; ++action) monkey.act();
-  for (const char* kind : {"slider", "list", "view", "export"}) EXPECT_GT(monkey.used[kind], 0) << kind;
+  for (const char* kind : {"slider", "list", "view", "export", "measure"}) EXPECT_GT(monkey.used[kind], 0) << kind;
 
   EXPECT_EQ(scenarioText(parseScenario(scenarioText(user.scenario()), "saved")), scenarioText(user.scenario()));
   user.workspace().document().reset(welcomeScenario());
   user.settle();
   EXPECT_EQ(user.textOf("result-figure"), "1.47×");
-  user.click("measure");  // and the window closes with that under way
+
+  // The window closes during a measurement.
+  user.lab().cancel();
+  user.standIn("sleep 600");
+  user.lab().measure();
+  EXPECT_TRUE(user.lab().busy());
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomActions, testing::Values(1, 2, 3, 4));

@@ -43,7 +43,8 @@ TEST(DisplayRenderers, TheShaderDrawsThePaintersPicture) {
     const QImage shaded = shownWith(Renderer::Gl, subject, id, theme, columns, magnification);
     EXPECT_GT(pixelsOf(shaded, theme.of(WorkClass::Fp32)), 5000);
     // The edges of letters and of hatching differ, but far less than a picture that is one cycle out.
-    const QImage shifted = shownWith(Renderer::Raster, subject, id, theme, {columns.first + 1, columns.count}, magnification);
+    const QImage shifted =
+        shownWith(Renderer::Raster, subject, id, theme, {columns.first + 1, columns.count}, magnification);
     const double gap = differingShare(painted, shaded, 70);
     EXPECT_LT(gap, 0.012) << id << ' ' << columns.count;
     EXPECT_LT(gap, differingShare(painted, shifted, 70) / 5) << id << ' ' << columns.count;

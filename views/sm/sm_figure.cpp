@@ -95,9 +95,11 @@ class SmFigure : public Figure {
   bool hasBackdropOf(const Figure& earlier) const override {
     const auto parts = [](const ChipRun* run) {
       const Trace& trace = *run->trace;
-      return std::tuple(trace.chip.arch, trace.chip.product.name, trace.chip.productNamed, trace.program->warps, usesMemory(*trace.program));
+      return std::tuple(trace.chip.arch, trace.chip.product.name, trace.chip.productNamed, trace.program->warps,
+                        usesMemory(*trace.program));
     };
-    return dynamic_cast<const SmFigure*>(&earlier) != nullptr && std::ranges::equal(subject().runs(), earlier.subject().runs(), {}, parts, parts);
+    return dynamic_cast<const SmFigure*>(&earlier) != nullptr &&
+           std::ranges::equal(subject().runs(), earlier.subject().runs(), {}, parts, parts);
   }
 
   void paint(Canvas& canvas, const QRectF& rect, const Viewpoint& viewpoint) const override {

@@ -73,7 +73,8 @@ bool travelsToMemory(const Program& program, const Instruction& instruction) {
 }
 
 bool usesMemory(const Program& program) {
-  return std::ranges::any_of(program.instructions, [&](const Instruction& each) { return travelsToMemory(program, each); });
+  return std::ranges::any_of(program.instructions,
+                             [&](const Instruction& each) { return travelsToMemory(program, each); });
 }
 
 void paintSmParts(Canvas& canvas, const SmLayout& layout, const Trace& trace) {
