@@ -59,11 +59,12 @@ Explanation noteLevel(const Chip& chip, MemoryLevel level) {
             fmt::format("Shared by all SMs. A load that hits here takes {}; this SM gets {} bytes a cycle.{}",
                         counted(memory.l2Latency, "cycle"), memory.l2BytesPerCycle, sourceLine(memory.basis))};
   }
-  return {chip.product.memory, fmt::format("The {}'s main memory: {} GB/s, of which this SM's share is {} bytes a "
-                                           "cycle.{}\nA load from here takes {} ({}).",
-                                           chip.product.name, grouped(std::llround(chip.product.gigabytesPerSecond)),
-                                           decimal(chip.dramBytesPerCycle()), sourceLine(chip.product.basis),
-                                           counted(memory.dramLatency, "cycle"), nameOf(memory.basis.standing))};
+  return {chip.product.memory,
+          fmt::format("The {}'s main memory: {} GB/s.{}\nLoads reach {}% of that, which is {} bytes a cycle for this "
+                      "SM, and take {} ({}).",
+                      chip.product.name, grouped(std::llround(chip.product.gigabytesPerSecond)),
+                      sourceLine(chip.product.basis), memory.dramPercent, decimal(chip.dramBytesPerCycle()),
+                      counted(memory.dramLatency, "cycle"), nameOf(memory.basis.standing))};
 }
 
 }  // namespace warpslot

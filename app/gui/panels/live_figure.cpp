@@ -37,6 +37,10 @@ void LiveFigure::setPartition(int partition) {
   if (std::exchange(partition_, partition) != partition) rebuild();
 }
 
+void LiveFigure::setOverlayShown(bool shown) {
+  if (std::exchange(overlayShown_, shown) != shown) rebuild();
+}
+
 void LiveFigure::showEvent(QShowEvent* event) {
   FigureView::showEvent(event);
   if (outdated_) rebuild();
@@ -52,6 +56,7 @@ void LiveFigure::rebuild() {
   if (subject) {
     subject->run = kind_->oneChip ? run_ : kEvery;
     subject->partition = partition_;
+    if (!overlayShown_) subject->overlay = nullptr;
     setFigure(kind_->make(*std::move(subject)));
   }
   Q_EMIT rebuilt();

@@ -20,6 +20,8 @@ class LiveFigure : public FigureView {
   void setRun(int run);
   int partition() const { return partition_; }
   void setPartition(int partition);
+  /// A lesson keeps a measurement back until its last step.
+  void setOverlayShown(bool shown);
   /// While this is on, a click puts the spotlight on a warp or pipe.
   void setSpotlighting(bool on) { spotlighting_ = on; }
 
@@ -38,6 +40,7 @@ class LiveFigure : public FigureView {
   int run_ = 0;
   int partition_ = 0;
   bool spotlighting_ = false;
+  bool overlayShown_ = true;
   bool outdated_ = true;
 };
 
