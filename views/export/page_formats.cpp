@@ -60,7 +60,7 @@ QByteArray pageSvg(const Page& page) {
     paintOn(generator, page);
   });
   // Whoever opens the file may lack our font, and XML has no way to write a control character.
-  svg.replace("font-family=\"Inter\"", "font-family=\"Inter, Helvetica, Arial, sans-serif\"");
+  svg.replace("font-family=\"Warpslot Sans\"", "font-family=\"Inter, Helvetica, Arial, sans-serif\"");
   svg.removeIf([](char byte) { return byte >= 0 && byte < ' ' && byte != '\n' && byte != '\t'; });
   return svg;
 }

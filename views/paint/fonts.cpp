@@ -28,13 +28,13 @@ void loadFonts() {
 }
 
 QFont textFont(int pixels, bool bold) {
-  QFont font = unhinted("Inter", pixels);
+  QFont font = unhinted("Warpslot Sans", pixels);
   font.setWeight(bold ? QFont::DemiBold : QFont::Normal);
   return font;
 }
 
 QFont codeFont(int pixels) {
-  return unhinted("JetBrains Mono", pixels);
+  return unhinted("Warpslot Mono", pixels);
 }
 
 double textWidth(std::string_view text, int pixels, bool bold) {

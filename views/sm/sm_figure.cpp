@@ -141,9 +141,11 @@ class SmFigure : public Figure {
       const QRectF own = QRectF(rect.left(), top, rect.width(), height).adjusted(0, several() ? kChipHeading : 0, 0, 0);
       const QSizeF least = SmLayout::leastSize(run->trace->arch());
       const double scale = std::max(0.05, std::min(own.width() / least.width(), own.height() / least.height()));
-      placements.push_back(
-          {*run->trace, own, QTransform(scale, 0, 0, scale, own.left(), own.top()),
-           SmLayout(run->trace->arch(), run->trace->program->warps, (own.size() / scale).expandedTo(least))});
+      // In a tall pane it stands in the middle, rather than stretch its units.
+      const QSizeF size = (own.size() / scale).expandedTo(least).boundedTo({INFINITY, least.height() * 1.16});
+      const double spare = std::max(0.0, own.height() - size.height() * scale);
+      placements.push_back({*run->trace, own, QTransform(scale, 0, 0, scale, own.left(), own.top() + spare / 2),
+                            SmLayout(run->trace->arch(), run->trace->program->warps, size)});
       top += height;
     }
     return placements;
