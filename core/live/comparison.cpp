@@ -132,7 +132,8 @@ std::string spellRate(double rate, const std::string& unit) {
 }
 
 std::string verdictOf(const Comparison& comparison) {
-  if (!comparison.compiled) return "Unverified: nvdisasm was not found, so what was compiled could not be checked.";
+  if (!comparison.compiled)
+    return "Unverified: nvdisasm was not found or is too old, so what was compiled could not be checked.";
   if (!comparison.match) return "The prediction is for the SASS that ran.";
   if (comparison.match->matches()) return "Verified: the compiled loop has the instructions of the mix.";
   return fmt::format("The kernel does not match the mix: {}.", listed(comparison.match->faults));

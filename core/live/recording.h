@@ -23,7 +23,7 @@ struct Settings {
 
 /// The timed loop as the compiler wrote it. With it a recording is predicted afresh whenever it is shown.
 struct CompiledLoop {
-  std::string sass;   ///< empty when no disassembler was found
+  std::string sass;   ///< empty when no disassembler could read it
   std::string start;  ///< the loop's address, where `sass` holds more than the loop
   int unroll = 1;
 };

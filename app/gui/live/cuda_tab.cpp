@@ -43,6 +43,7 @@ CudaTab::CudaTab(Workspace& workspace)
       remotely_(named(new QCheckBox("Compile where I measure"), "cuda-remotely", "Compile where I measure")) {
   kinds_->addItems({"Kernels", "Loop body"});
   compile_->setToolTip("Ctrl+Return");
+  targets_->setToolTip("The target to compile for; Auto is that of the first chip");
   remotely_->setChecked(QSettings().value(kCompileRemotelyKey).toBool());
   problem_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   problem_->hide();
@@ -229,7 +230,7 @@ void CudaTab::showTargets() {
   }
   if (!scenario.cuda.target.empty() && std::ranges::count(targets, scenario.cuda.target) == 0)
     targets.push_back(scenario.cuda.target);
-  QList<std::pair<QString, QVariant>> items{{"For the chip", ""}};
+  QList<std::pair<QString, QVariant>> items{{"Auto", ""}};
   for (const std::string& target : targets) items.append({qs(target), qs(target)});
   fillCombo(targets_, items, qs(scenario.cuda.target));
 }

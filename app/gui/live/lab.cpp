@@ -39,9 +39,9 @@ Lab::Lab(Workspace& workspace, QObject* parent)
   });
   connect(&workspace.document(), &Document::wasReset, this, [this] {
     followsSliders_ = false;
-    problem_.clear();
     cancel();
   });
+  connect(&workspace.document(), &Document::changed, this, [this] { problem_.clear(); });
   refresh();
 }
 
@@ -115,10 +115,6 @@ void Lab::shelveLive(Recording recording) {
 }
 
 void Lab::take(Recording recording, bool asked) {
-  if (const std::vector<std::string> omitted = child_.omissions(); !omitted.empty()) {
-    problem_ =
-        asSentence(fmt::format("{} left out, such as {}", counted(std::ssize(omitted), "setting"), omitted.back()));
-  }
   const Measurement latest = recording.measurements.back();
   const GpuInfo gpu = recording.gpu;
   shelveLive(std::move(recording));
@@ -136,6 +132,10 @@ void Lab::take(Recording recording, bool asked) {
     }
     workspace_.document().edit("the measured chip", *std::move(scenario));
     if (ownCode) Q_EMIT listingMeasured();
+  }
+  if (const std::vector<std::string> omitted = child_.omissions(); scenario && !omitted.empty()) {
+    problem_ =
+        asSentence(fmt::format("{} left out, such as {}", counted(std::ssize(omitted), "setting"), omitted.back()));
   }
   refresh();
   if (asked) Q_EMIT reported();

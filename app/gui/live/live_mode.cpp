@@ -12,7 +12,7 @@
 namespace warpslot {
 
 void addLive(MainWindow& window) {
-  // Owned by the central widget, which the window deletes last, so that it outlives every part that refers to it.
+  // As the central widget's youngest child, it outlives every part that refers to it.
   auto* lab = new Lab(window.workspace(), window.centralWidget());
   lab->setObjectName("lab");
   const auto openDialog = [&window, lab] {

@@ -129,8 +129,9 @@ void MeasuredSection::showFigures(const Evidence& evidence) {
   show(compiled_, comparison.compiled);
   for (QLabel* label : {ideal_.name, ideal_.cycles, ideal_.error})
     label->setVisible(evidence.exact->settings.loopBody.empty());
+  measured_.error->setToolTip("Half the spread of the seven runs");
   measured_.cycles->setText(cyclesText(timings.median));
-  measured_.error->setText(qs(fmt::format("±{:.1f}%", 50 * timings.spread())));
+  measured_.error->setText(qs(fmt::format("±{:.{}f}%", 50 * timings.spread(), timings.spread() < 0.002 ? 2 : 1)));
   const auto& overlay = lab_.workspace().overlay();
   say(sentence_, overlay ? overlay->verdict : "");
   say(caution_, result == nullptr       ? ""
@@ -152,7 +153,7 @@ void MeasuredSection::showAbsence() {
     say(caution_,
         fmt::format("Not shown: it was taken on the {}, which is not among these chips.", own->gpu.shortName()));
   } else {
-    say(source_, "Nothing yet for these chips. A measurement appears as a finish line and as points on the chart.");
+    say(source_, "Nothing yet for these chips.");
     say(caution_, "");
   }
 }

@@ -65,7 +65,8 @@ std::optional<std::string> disassembleCubin(const std::string& cubin) {
 
 void failWithoutDisassembler() {
   gpuFault(
-      "nvdisasm was not found, so the compiled code cannot be read. Install it from the CUDA Toolkit or as "
+      "nvdisasm was not found or is too old, so the compiled code cannot be read. Install it from the CUDA Toolkit or "
+      "as "
       "conda-forge's cuda-nvdisasm, and put it on PATH");
 }
 
@@ -107,7 +108,8 @@ std::string compileTimedKernel(const TimedKernel& kernel, const std::string& tar
 }
 
 CompiledLoop inspectTimedKernel(const std::string& cubin, const TimedKernel& kernel, Source source) {
-  const auto sass = disassembleCubin(cubin);
+  // One from another toolkit may fail, which is no reason to lose the measurement.
+  const auto sass = attempt([&] { return disassembleCubin(cubin); }).value_or(std::nullopt);
   if (!sass) return {.unroll = kernel.unroll};
   return timedLoopOf(Listing(*sass, kTemplateName).choose(kTimedKernelName), kernel.unroll, source == Source::Mix);
 }

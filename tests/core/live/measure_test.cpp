@@ -89,14 +89,16 @@ TEST(Measure, ASweepLeavesOutWhatCannotRunButStopsAtAFaultOfTheGpu) {
 TEST(Measure, WithoutADisassemblerTheKernelIsTimedButUnverified) {
   NEEDS_TOOLKIT();
   StandInGpu gpu;
-  setenv("WARPSLOT_NVDISASM", "/no/such/nvdisasm", 1);
-  const Recording recording = measure(gpu, {{liveMix("fp32=64")}});
-  unsetenv("WARPSLOT_NVDISASM");
-  const Comparison comparison = compareAll(recording).front();
-  EXPECT_GT(recording.measurements.front().timings.median, 0);
-  EXPECT_TRUE(comparison.ideal);
-  EXPECT_FALSE(comparison.compiled);
-  EXPECT_THAT(comparison.verdict, testing::StartsWith("Unverified"));
+  for (const char* disassembler : {"/no/such/nvdisasm", "/bin/false"}) {
+    setenv("WARPSLOT_NVDISASM", disassembler, 1);
+    const Recording recording = measure(gpu, {{liveMix("fp32=64")}});
+    unsetenv("WARPSLOT_NVDISASM");
+    const Comparison comparison = compareAll(recording).front();
+    EXPECT_GT(recording.measurements.front().timings.median, 0);
+    EXPECT_TRUE(comparison.ideal);
+    EXPECT_FALSE(comparison.compiled);
+    EXPECT_THAT(comparison.verdict, testing::StartsWith("Unverified"));
+  }
 }
 
 TEST(GpuChip, TheNameAndTheSmCountChooseTheProduct) {

@@ -156,7 +156,7 @@ TEST(ShippedRecordings, HaveEveryPresetInAKernelThatMatches) {
 TEST(ShippedRecordings, TheGridIsPredictedAsTheDocsClaim) {
   const std::vector<std::string> names = shippedRecordingNames();
   const Recording& grid = *shippedRecordings().at(std::ranges::find(names, "h100-grid") - names.begin());
-  const std::vector<Comparison> comparisons = compareAll(grid);
+  const std::vector<Comparison> comparisons = compareAll(grid, {}, kQuickEffort);
   EXPECT_GE(comparisons.size(), 200U);
   EXPECT_TRUE(std::ranges::all_of(comparisons, &Comparison::verified));
   EXPECT_LT(accuracyOf(grid, comparisons, &Comparison::compiled).mean, 0.02);

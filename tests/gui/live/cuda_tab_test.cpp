@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <QCheckBox>
+#include <QPushButton>
 #include <QTabBar>
 
 #include "app/gui/controls/code_editor.h"
