@@ -6,12 +6,14 @@
 #include "core/live/connection.h"
 #include "core/live/gpu_error.h"
 #include "core/live/messages.h"
+#include "core/scenario/library.h"
 #include "core/scenario/scenario_file.h"
 
 namespace warpslot {
 
 std::string scenarioForChild(Scenario scenario) {
   scenario.title.clear();
+  if (libraryKernelOf(scenario) != nullptr) return scenarioText(scenario);
   scenario.library.clear();
   scenario.listing = {};
   scenario.path = {};

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/live/recording_file.h"
+#include "core/scenario/library.h"
 #include "core/scenario/sweep.h"
 
 namespace warpslot {
@@ -170,12 +171,18 @@ std::string errorsInWords(const Comparison& comparison, const Timings& measured)
 
 Scenario withMeasurement(const Measurement& measurement, const GpuInfo& gpu, Scenario scenario) {
   const Scenario measured = measurement.settings.scenario();
+  // Chips that hold fewer warps cannot stay in the comparison.
+  std::erase_if(scenario.chips,
+                [&](const ChipChoice& chip) { return resolve(chip).arch->limits.warps < measured.warps; });
+  scenario = withChipOf(gpu, std::move(scenario));
   scenario.title.clear();
   scenario.source = measured.source;
   scenario.policy = Policy::Hardware;
   scenario.warps = measured.warps;
   scenario.launch = measured.launch;
-  if (measured.source == Source::Cuda) {
+  if (measured.source == Source::Listing) {
+    loadLibraryKernel(findLibraryKernel(measured.library), scenario);
+  } else if (measured.source == Source::Cuda) {
     scenario.cuda = measured.cuda;
     scenario.library.clear();
     scenario.listing = SassSource(measurement.loop->sass);
@@ -187,10 +194,7 @@ Scenario withMeasurement(const Measurement& measurement, const GpuInfo& gpu, Sce
     scenario.divergence = measured.divergence;
     scenario.barriers = measured.barriers;
   }
-  // Chips that hold fewer warps cannot stay in the comparison.
-  std::erase_if(scenario.chips,
-                [&](const ChipChoice& chip) { return resolve(chip).arch->limits.warps < measured.warps; });
-  return withChipOf(gpu, std::move(scenario));
+  return scenario;
 }
 
 Scenario withChipOf(const GpuInfo& gpu, Scenario scenario) {
@@ -202,7 +206,7 @@ Scenario withChipOf(const GpuInfo& gpu, Scenario scenario) {
   if (!scenario.chips.empty()) scenario.chips.pop_back();
   scenario.chips.insert(scenario.chips.begin(), {listed ? chip->product.name : chip->arch->id});
   scenario.warps = std::min(scenario.warps, warpLimit(scenario));
-  return scenario;
+  return retargeted(std::move(scenario), *chip->arch);
 }
 
 }  // namespace warpslot

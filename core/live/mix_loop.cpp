@@ -122,11 +122,13 @@ void checkClasses(const Scenario& scenario, const Chip& chip, const Residents& r
 
 class LoopWriter {
  public:
-  LoopWriter(const Scenario& scenario, const KernelOptions& options, std::vector<std::string> globalCalls)
-      : scenario_(scenario), options_(options), globalCalls_(std::move(globalCalls)) {}
+  LoopWriter(const Scenario& scenario, const KernelOptions& options, std::vector<std::string> globalCalls,
+             int globalBytes)
+      : scenario_(scenario), options_(options), globalCalls_(std::move(globalCalls)), globalBytes_(globalBytes) {}
 
   void declare(WorkClass workClass, int operations) {
-    const ChainForm form = chainFormOf(workClass);
+    ChainForm form = chainFormOf(workClass);
+    if (workClass == WorkClass::Global && globalBytes_ > kWordBytes) form.type = "u64";
     const auto variable = [&](const std::string& suffix) {
       std::string name = fmt::format("{}_{}", infoOf(workClass).id, suffix);
       parts_.variables += fmt::format("  {} {} = {};\n", form.type, name, form.start);
@@ -180,7 +182,8 @@ class LoopWriter {
           "    place += warpslotRun.chainBytes;\n"
           "    return address;\n"
           "  };\n";
-      if (scenario_.memory().global.elementBytes == 16) parts_.registers += 2 * scenario_.ilp;
+      constexpr int spareAddress = 3;  // an aligned pair, for a load that cannot land where it came from
+      parts_.registers += spareAddress + (globalBytes_ == 16 ? 2 * scenario_.ilp : 0);
     } else if (workClass == WorkClass::Tensor) {
       parts_.variables += "  const Matrices m = {seat.zero, seat.zero, seat.zero, seat.zero, seat.zero, seat.zero};\n";
       parts_.registers += 6;
@@ -197,6 +200,7 @@ class LoopWriter {
   const Scenario& scenario_;
   const KernelOptions& options_;
   std::vector<std::string> globalCalls_;
+  int globalBytes_;
   std::map<WorkClass, std::string> operands_;  ///< after the chain's own
   Fencing fencing_ = fencingFor(scenario_.mix, scenario_.ilp);
   Mix written_;
@@ -235,7 +239,8 @@ TemplateParts partsOfMix(const Scenario& scenario, const Chip& chip, const Kerne
         "A loop of {} operations may outgrow the instruction cache, which is not modelled.", grouped(counts.total())));
   }
   seatPaths(scenario, residents, kernel);
-  LoopWriter writer(scenario, options, planMemory(scenario, chip, counts[WorkClass::Global], kernel));
+  std::vector<std::string> globalCalls = planMemory(scenario, chip, counts[WorkClass::Global], kernel);
+  LoopWriter writer(scenario, options, std::move(globalCalls), kernel.global.loadBytes);
   for (const WorkClass workClass : counts.classes()) {
     if (counts[workClass] < scenario.ilp) {
       kernel.notes.push_back(fmt::format("The loop has room for only {} of {} work.",

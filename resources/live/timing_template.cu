@@ -31,6 +31,7 @@ struct Run {
 typedef unsigned long long u64;
 struct Pair {
   unsigned low, high;
+  INLINE operator u64() const { return u64(high) << 32 | low; }
 };
 
 // One operation of each class. Each reads one register, so that no register bank is read twice, and has a form that
@@ -38,7 +39,7 @@ struct Pair {
 INLINE void fp32(float& x) { asm volatile("fma.rn.f32 %0, %0, %0, 0.25;" : "+f"(x)); }
 INLINE void int32(unsigned& x) { asm volatile("lop3.b32 %0, %0, %0, 0x1234567, 0x6a;" : "+r"(x)); }
 INLINE void imad(unsigned& x) { asm volatile("mad.lo.u32 %0, %0, %0, 7;" : "+r"(x)); }
-INLINE void sfu(float& x) { asm volatile("ex2.approx.ftz.f32 %0, %0;" : "+f"(x)); }
+INLINE void sfu(float& x) { asm volatile("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x)); }
 INLINE void fp64(double& x) { asm volatile("fma.rn.f64 %0, %0, %0, 0.25;" : "+d"(x)); }
 INLINE void fp16(unsigned& x) { asm volatile("fma.rn.f16x2 %0, %0, %0, %0;" : "+r"(x)); }
 INLINE void int8(unsigned& x) { asm volatile("dp4a.u32.u32 %0, %0, %0, 0;" : "+r"(x)); }
@@ -81,16 +82,22 @@ INLINE void shared8(unsigned& x) { asm volatile("{.reg .b32 a; ld.volatile.share
 INLINE void shared16(unsigned& x) {
   asm volatile("{.reg .b32 a, b, c; ld.volatile.shared.v4.u32 {%0, a, b, c}, [%0];}" : "+r"(x));
 }
-#define GLOBAL_LOAD(name, load, ...)                                                                              \
-  template <int offset>                                                                                           \
-  INLINE void name(Pair& x) {                                                                                     \
-    asm volatile("{.reg .b64 p; .reg .b32 a, b; mov.b64 p, {%0, %1}; " load ", [p + %2];}" : __VA_ARGS__ "n"(offset)); \
+#define NARROW_LOAD(name, load)                                                      \
+  template <int offset>                                                              \
+  INLINE void name(Pair& x) {                                                        \
+    asm volatile("{.reg .b64 p; mov.b64 p, {%0, %1}; " load " %0, [p + %2];}"        \
+                 : "+r"(x.low) : "r"(x.high), "n"(offset));                          \
   }
-GLOBAL_LOAD(global4, "ld.global.ca.u32 %0", "+r"(x.low) : "r"(x.high), )
-GLOBAL_LOAD(global4PastL1, "ld.global.cg.u32 %0", "+r"(x.low) : "r"(x.high), )
-GLOBAL_LOAD(global8, "ld.global.ca.v2.u32 {%0, %1}", "+r"(x.low), "+r"(x.high) :)
-GLOBAL_LOAD(global8PastL1, "ld.global.cg.v2.u32 {%0, %1}", "+r"(x.low), "+r"(x.high) :)
-GLOBAL_LOAD(global16PastL1, "ld.volatile.global.v4.u32 {%0, %1, a, b}", "+r"(x.low), "+r"(x.high) :)
+#define WIDE_LOAD(name, load)                                                        \
+  template <int offset>                                                              \
+  INLINE void name(u64& x) {                                                         \
+    asm volatile("{.reg .b64 a; " load ", [%0 + %1];}" : "+l"(x) : "n"(offset));     \
+  }
+NARROW_LOAD(global4, "ld.global.ca.u32")
+NARROW_LOAD(global4PastL1, "ld.global.cg.u32")
+WIDE_LOAD(global8, "ld.global.ca.u64 %0")
+WIDE_LOAD(global8PastL1, "ld.global.cg.u64 %0")
+WIDE_LOAD(global16PastL1, "ld.volatile.global.v2.u64 {%0, a}")
 
 INLINE void barrier() { asm volatile("bar.sync 0;" ::: "memory"); }
 // The compiler moves nothing across this instruction, which does no work. Without it, it would sort a long loop into

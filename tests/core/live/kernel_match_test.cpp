@@ -44,6 +44,7 @@ TEST(KernelMatch, BranchesBarriersAndWideLoadsSurviveTheCompiler) {
         liveMix("fp32=128", {{"threads", 256}, {"barriers", 2}}),
         liveMix("shared=8", {{"shared-element", 16}, {"shared-stride", 2}}),
         liveMix("global=8", {{"global-element", 16}}), liveMix("fp32=96,sfu=16"),
+        liveMix("fp32=8,global=4", {{"ilp", 1}}), liveMix("fp32=8,global=8", {{"ilp", 8}}),
         liveMix("fp32=32,global=4", {{"ilp", 1}, {"l1-hit", 50}})}) {
     const Comparison comparison = compiledComparison(scenario);
     SCOPED_TRACE(describeWorkload(scenario) + ", " + describeSettings(scenario));

@@ -3,9 +3,12 @@
 #include "core/arch/architecture_file.h"
 #include "core/base/text.h"
 #include "core/live/calibration.h"
+#include "core/live/child_compiler.h"
 #include "core/live/evidence.h"
 #include "core/live/recording_file.h"
+#include "core/scenario/library.h"
 #include "core/scenario/presets.h"
+#include "core/scenario/scenario_file.h"
 #include "tests/core/live/live_support.h"
 #include "tests/support/files.h"
 #include "tests/support/workloads.h"
@@ -130,6 +133,20 @@ TEST(Evidence, RecognisesTheListingThatRan) {
   EXPECT_EQ(sampleEvidence(listing)->unroll, measurement.loop->unroll);
   listing.warps = 5;
   EXPECT_EQ(sampleEvidence(listing)->exact, nullptr);
+}
+
+TEST(Evidence, EachKindOfWorkloadCanBeGoneToAndHandedToAChild) {
+  Scenario start;
+  start.chips = {{"RTX 2080 Ti"}, {"RTX 3080"}};
+  for (const Scenario& workload :
+       {liveMix("fp32=8,shared=2", {{"warps", 64}, {"shared-stride", 2}, {"paths", 2}}), liveBody("f0 *= f0;"),
+        withLibraryKernel(allLibraryKernels().front(), liveMix(""))}) {
+    const Measurement measurement = madeUpMeasurement(workload, 9);
+    const Scenario shown = withMeasurement(measurement, madeUpH100(), start);
+    EXPECT_EQ(shown.chips.front().name, "H100");
+    EXPECT_EQ(Settings::of(shown), measurement.settings);
+    EXPECT_EQ(Settings::of(parseScenario(scenarioForChild(shown), "input")), measurement.settings);
+  }
 }
 
 TEST(Comparison, GivesTheDataSheetsPeakAndTheErrorInWords) {
