@@ -43,7 +43,8 @@ int registerLimitFor(const TemplateParts& parts, const TimedKernel& kernel, cons
            parts.registers + ownNeeds, counted(kernel.warps, "warp"), allowed);
   }
   const int tightest = allowedAt(limits.warps);
-  return parts.registers > 0 && parts.registers + ownNeeds <= tightest ? tightest : allowed;
+  constexpr int margin = 4;  // a limit that is only just enough can still make the compiler spill
+  return parts.registers > 0 && parts.registers + ownNeeds + margin <= tightest ? tightest : allowed;
 }
 
 std::string filledTemplate(const TemplateParts& parts) {
