@@ -130,7 +130,7 @@ void Lab::take(Recording recording, bool asked) {
       scenario->listing = SassSource(latest.loop->sass);
       scenario->path = {.loop = latest.loop->start};
     }
-    workspace_.document().edit("the measured chip", *std::move(scenario));
+    workspace_.document().edit("the measured chip", *scenario);
     if (ownCode) Q_EMIT listingMeasured();
   }
   if (const std::vector<std::string> omitted = child_.omissions(); scenario && !omitted.empty()) {
