@@ -4,6 +4,7 @@
 #include "app/cli/json_output.h"
 #include "app/options/workload_options.h"
 #include "core/base/text.h"
+#include "core/scenario/lane_notes.h"
 #include "core/trace/text_timeline.h"
 
 namespace warpslot {
@@ -31,6 +32,35 @@ void printShares(std::string_view heading, const Json& shares) {
   fmt::print("{:<22}{}\n", heading, fmt::join(parts, ", "));
 }
 
+void printOccupancyAndPatterns(const Scenario& scenario, const Architecture& arch) {
+  if (scenario.launch.given()) {
+    const Occupancy occupancy = occupancyOf(scenario.launch.block, arch.limits);
+    const Residents residents = residentsOf(scenario, arch);
+    fmt::print("{:<22}{} ({}); room for {}, limited by {}\n", "On the SM", counted(residents.blocks, "block"),
+               counted(residents.warps(), "warp"), occupancy.blocks, occupancy.limiterNames());
+  }
+  if (scenario.source != Source::Mix) return;
+  if (scenario.mix[WorkClass::Shared] > 0) {
+    fmt::print("{:<22}{}\n", "A warp's shared load", describeBanks(planBanks(scenario.memory().shared), kAllLanes));
+  }
+  if (scenario.mix[WorkClass::Global] > 0) {
+    fmt::print("{:<22}{}\n", "A warp's global load", describeCoalescing(scenario.memory().global, kAllLanes));
+  }
+}
+
+void addOccupancyAndPatterns(const Scenario& scenario, const Architecture& arch, Json& json) {
+  if (scenario.launch.given()) {
+    json["blocks"] = residentsOf(scenario, arch).blocks;
+    json["limiter"] = idOf(occupancyOf(scenario.launch.block, arch.limits).limiters().front());
+  }
+  if (scenario.source != Source::Mix) return;
+  if (scenario.mix[WorkClass::Shared] > 0) json["bank_passes"] = bankPasses(scenario.memory().shared);
+  if (scenario.mix[WorkClass::Global] > 0) {
+    json["sectors"] = blocksTouched(scenario.memory().global, kSectorBytes);
+    json["lines"] = blocksTouched(scenario.memory().global, kLineBytes);
+  }
+}
+
 void printText(const Scenario& scenario, const Outcome& outcome) {
   const std::optional<Cycle> cycles = exactCycles(scenario, outcome);
   const Summary& summary = outcome.summary;
@@ -42,6 +72,7 @@ void printText(const Scenario& scenario, const Outcome& outcome) {
   fmt::print("{:<22}{} warp instructions a cycle, in {} of the issue slots\n", "IPC of the SM", decimal(summary.ipc, 2),
              percent(summary.issueBusy()));
   if (summary.laneEfficiency < 1) fmt::print("{:<22}{}\n", "Active lanes", percent(summary.laneEfficiency));
+  printOccupancyAndPatterns(scenario, *outcome.chip.arch);
   printShares("Pipes busy", json["pipes"]);
   printShares("Warp time", json["warp_states"]);
   const Trace trace =
@@ -69,6 +100,7 @@ Json toJson(const Scenario& scenario, const std::vector<Outcome>& outcomes) {
   Json result;
   for (const Outcome& outcome : outcomes) {
     Json json = toJson(outcome);
+    addOccupancyAndPatterns(scenario, *outcome.chip.arch, json);
     if (const auto cycles = exactCycles(scenario, outcome)) json["cycles"] = *cycles;
     if (result.is_null()) {
       result = std::move(json);

@@ -35,24 +35,26 @@ std::string Waves::sentence() const {
 
 Launch launchOf(const Scenario& scenario) {
   if (scenario.launch.given()) return scenario.launch;
-  int blocks = 1;
-  while (scenario.warps % blocks != 0 || scenario.warps / blocks * kWarpSize > kMaxBlockThreads) ++blocks;
+  const int blocks = scenario.warps * kWarpSize > kMaxBlockThreads ? 2 : 1;
   // Few enough registers that they never keep these warps out.
   constexpr int registers = 16;
-  return {{scenario.warps / blocks * kWarpSize, registers}, blocks, scenario.launch.grid};
+  return {{(scenario.warps + blocks - 1) / blocks * kWarpSize, registers}, blocks, scenario.launch.grid};
 }
 
 Scenario withResidentBlocks(Scenario scenario, int blocks) {
-  if (!scenario.launch.given() && blocks == launchOf(scenario).blocks) return scenario;
-  scenario.launch = launchOf(scenario);
-  scenario.launch.blocks = blocks;
+  if (scenario.launch.given()) {
+    scenario.launch.blocks = blocks;
+  } else {
+    scenario.warps = std::min(scenario.warps, blocks * launchOf(scenario).block.warps());
+  }
   return scenario;
 }
 
 Waves wavesOf(const Scenario& scenario, const Chip& chip, int effort) {
   const Launch launch = launchOf(scenario);
   const Residents residents = residentsOf(scenario, *chip.arch);
-  Waves waves{chip.product.sms, residents.warps() / launch.block.warps(), launch.block.warps(), launch.grid};
+  Waves waves{chip.product.sms, scenario.launch.given() ? residents.blocks : launch.blocks, launch.block.warps(),
+              launch.grid};
   const auto cyclesWith = [&](int blocks, int busySms) {
     if (blocks == 0) return 0.0;
     Chip sharing = chip;

@@ -50,7 +50,7 @@ TEST(Waves, IdleSmsLeaveTheirBandwidthToTheTail) {
 TEST(Waves, PlainWarpsBecomeBlocksThatCanLaunch) {
   Scenario scenario;
   scenario.mix = parseMix("fp32=8");
-  scenario.warps = 48;
+  scenario.warps = 47;
   const Waves waves = wavesOf(scenario, findChip("H100"), 20'000);
   EXPECT_EQ(waves.blocksPerSm, 2);
   EXPECT_EQ(waves.warpsPerBlock, 24);
