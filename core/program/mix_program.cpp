@@ -33,7 +33,8 @@ class ClassEmitter {
 
   void addNext(const Runners& runners) {
     const int index = added_++;
-    const bool alternate = index % 2 == 1 && !recipe_.alternate.empty();
+    // Each chain goes through both forms in turn, as in compiled code.
+    const bool alternate = (index + (ilp_ % 2 == 0 ? index / ilp_ : 0)) % 2 == 1 && !recipe_.alternate.empty();
     std::vector<std::string> written;
     for (const RecipeStep& step : alternate ? recipe_.alternate : recipe_.steps) {
       std::vector<Use> uses;
