@@ -41,7 +41,7 @@ struct Dispatch {
   int readLatency = 0;       ///< queued: cycles from entering its pipe until its sources may be overwritten
   int warpHold = 0;          ///< cycles before its warp has another instruction
   bool ownBuffers = false;   ///< it is behind a second port, with operand buffers and a reuse cache of its own
-  bool interlocked = false;  ///< a second one that needs its result waits out the latency, whatever the stall count
+  bool interlocked = false;  ///< it waits until its factors are in the banks, whatever the stall count says
   std::vector<int> blocks;   ///< other pipes, behind the same port, that it closes meanwhile
 };
 

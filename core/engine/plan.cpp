@@ -144,6 +144,19 @@ void findRoutes(const Program& program, Plan& plan) {
   }
 }
 
+void findRivals(Plan& plan) {
+  for (int choosy = 0; choosy < std::ssize(plan.gates); ++choosy) {
+    for (int needy = 0; needy < std::ssize(plan.gates); ++needy) {
+      const Gate& wide = plan.gates[choosy];
+      const Gate& single = plan.gates[needy];
+      if (wide.narrow && single.narrow && wide.pipes[0] != wide.pipes[1] && single.pipes[0] == wide.pipes[1] &&
+          single.pipes[1] == wide.pipes[1]) {
+        plan.rivals.emplace_back(choosy, needy);
+      }
+    }
+  }
+}
+
 void findTwins(int partitions, Plan& plan) {
   std::vector<std::vector<int>> routes(partitions);
   for (int warp = 0; warp < std::ssize(plan.routeOf); ++warp) routes[warp % partitions].push_back(plan.routeOf[warp]);
@@ -177,6 +190,7 @@ Plan::Plan(const Architecture& arch, const Program& program) {
     steps.push_back(stepOf(arch, program, instruction));
     steps.back().gate = gateOfOperation[instruction.operation];
   }
+  if (!program.compiled) findRivals(*this);
   linkWaits(arch, *this);
   if (program.compiled && arch.timing.writeBack > 0) linkSources(arch.timing, *this);
   findRoutes(program, *this);

@@ -79,6 +79,8 @@ struct Plan {
 
   std::vector<Step> steps;
   std::vector<Gate> gates;
+  /// In a mix, pairs of gates: the second choice of the first is the only choice of the second.
+  std::vector<std::pair<int, int>> rivals;
   std::vector<int> ownFixedPipes;  ///< those in use that stand still with their partition
   bool hasQueues = false;
   bool couplesPartitions = false;  ///< through a shared pipe or a barrier

@@ -47,19 +47,18 @@ void Scheduler<Recording>::simulate(Cycle now) {
   const Cycle thawed = std::max(now, thawsAt_);
   const Cycle tick = thawed - frozenCycles_;
   wake(now, tick);
-  WarpSet closed = 0;
-  for (const Waiting& waiting : waiting_)
-    closed |= waiting.warps & -WarpSet{waiting.gate.opensAt(view_.acceptsFrom) > thawed};
-  const WarpSet eligible = awake_ & ~closed;
+  const WarpSet throttled = throttledAt(thawed);
+  const WarpSet eligible = awake_ ^ throttled;
   if (eligible == 0 || now < issuesFrom_) {
     idle(now, tick, eligible);
     return;
   }
 
-  const int member = picker_.pick(eligible, tick);
-  countThrottled(awake_ & closed, now, 1);
-  count(eligible & ~only(member), WarpState::NotSelected, now, 1);
-  count(only(member), WarpState::Selected, now, 1);
+  const int member = picker_.pick(plan_.rivals.empty() ? eligible : leaveScarcePipes(eligible, now), tick);
+  countThrottled(throttled, now, 1);
+  count(eligible ^ only(member), WarpState::NotSelected, now, 1);
+  ++warpCycles_[static_cast<int>(WarpState::Selected)];
+  record(member, WarpState::Selected, now);
   issuesFrom_ = now + sm_.arch.scheduling.issueInterval;
   awake_ &= ~only(member);
   issue(member, now, tick);
@@ -83,6 +82,29 @@ void Scheduler<Recording>::wake(Cycle now, Cycle tick) {
   });
   asleep_ &= ~woken;
   awake_ |= woken;
+}
+
+template <bool Recording>
+WarpSet Scheduler<Recording>::throttledAt(Cycle cycle) const {
+  const auto ifClosed = [&](const Waiting& waiting) {
+    return waiting.warps & -WarpSet{waiting.gate.opensAt(view_.acceptsFrom) > cycle};
+  };
+  if (awake_ == 0) return 0;
+  if ((awake_ & (awake_ - 1)) == 0) return awake_ & ifClosed(waiting_[warps_[std::countr_zero(awake_)].step->gate]);
+  WarpSet closed = 0;
+  for (const Waiting& waiting : waiting_) closed |= ifClosed(waiting);
+  return awake_ & closed;
+}
+
+/// An ideal schedule does not spend a pipe on work that has a choice while other work needs just that pipe.
+template <bool Recording>
+WarpSet Scheduler<Recording>::leaveScarcePipes(WarpSet eligible, Cycle now) const {
+  if (sm_.policy != Policy::Hardware) return eligible;
+  for (const auto& [choosy, needy] : plan_.rivals) {
+    const bool firstChoiceBusy = view_.acceptsFrom[waiting_[choosy].gate.pipes[0]] > now;
+    if (firstChoiceBusy && (waiting_[needy].warps & eligible) != 0) eligible &= ~waiting_[choosy].warps;
+  }
+  return eligible;
 }
 
 /// Its stall count ended at `from`. Puts down the time that it is held for, and lets it sleep until then.
@@ -191,9 +213,7 @@ void Scheduler<Recording>::issue(int member, Cycle now, Cycle tick) {
 template <bool Recording>
 bool Scheduler<Recording>::issuesAgain(int member, Cycle now) {
   const Warp& warp = warps_[member];
-  const auto isOver = [&](const Wait& wait) {
-    return warp.times[wait.ring.at(warp.iteration - wait.iterationsBack)] + wait.extraCycles <= now;
-  };
+  const auto isOver = [&](const Wait& wait) { return endOf(wait, warp) <= now; };
   return warp.ticket == 0 && thawsAt_ <= now && std::ranges::all_of(warp.step->waits, isOver) &&
          plan_.gates[warp.step->gate].opensAt(view_.acceptsFrom) <= now;
 }
@@ -226,7 +246,7 @@ void Scheduler<Recording>::sleep(int member, const Step& issued, Cycle now, Cycl
     holds = {now + issued.branchDelay, now + issued.fetchDelay};
     Cycle latest = holds[kFetchHold];
     for (const Wait& wait : warp.step->waits) {
-      const Cycle until = warp.times[wait.ring.at(warp.iteration - wait.iterationsBack)] + wait.extraCycles;
+      const Cycle until = endOf(wait, warp);
       holds[wait.hold] = std::max(holds[wait.hold], until);
       latest = std::max(latest, wait.hold == kFixedHold ? 0 : until);
     }

@@ -66,8 +66,14 @@ class Scheduler {
     WarpSet warps = 0;
   };
 
+  static Cycle endOf(const Wait& wait, const Warp& warp) {
+    return warp.times[wait.ring.at(warp.iteration - wait.iterationsBack)] + wait.extraCycles;
+  }
+
   void simulate(Cycle now);
   void wake(Cycle now, Cycle tick);
+  WarpSet throttledAt(Cycle cycle) const;
+  WarpSet leaveScarcePipes(WarpSet eligible, Cycle now) const;
   void hold(int member, Cycle from);
   Cycle nextWake(Cycle tick) const;
   void idle(Cycle now, Cycle tick, WarpSet eligible);

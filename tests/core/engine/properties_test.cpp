@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/engine/bound.h"
+#include "tests/support/files.h"
 #include "tests/support/workloads.h"
 
 namespace warpslot::test {
@@ -110,6 +111,24 @@ TEST(EngineProperties, StatesAddUpToWarpTimeAndAgreeWithTheUnrecordedRun) {
     RC_ASSERT(totals.warpCycles == counted);
     RC_ASSERT(totals.cycles == trace.cycles);
   });
+}
+
+TEST(EngineProperties, MachineCodeIsRecordedAsItIsRunAndEveryCycleHasAState) {
+  for (const char* kernel :
+       {"multiply_128", "shared_tiled_matmul", "tensor_attention", "precise_divide", "global_dot"}) {
+    for (const int warps : {1, 7, 16}) {
+      const std::string listing = contentsOf(testFile(std::string("silicon/work/sass/") + kernel + ".sass"));
+      const Trace trace = traceOf(listingScenario("gh100", listing, warps), 5);
+      PerState<std::int64_t> counted{};
+      for (const auto& states : trace.states) {
+        for (const WarpState state : states) ++counted.at(static_cast<int>(state));
+      }
+      const Totals totals = run(trace.chip, *trace.program, Policy::Hardware, trace.iterations);
+      EXPECT_EQ(totals.warpCycles, counted) << kernel << ' ' << warps;
+      EXPECT_EQ(totals.finishes, trace.finishes) << kernel << ' ' << warps;
+      EXPECT_EQ(counted[static_cast<int>(WarpState::Selected)], 5 * warps * trace.program->lengthFor(0)) << kernel;
+    }
+  }
 }
 
 TEST(EngineProperties, NoReadyWarpIsLeftWaitingBesideAnEmptySlot) {

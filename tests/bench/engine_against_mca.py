@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+"""Instructions simulated per CPU second by warpslot-cli and by llvm-mca, on loops of about 100 instructions.
+
+The programs take turns, and each keeps its best time.
+"""
+
+import argparse
+import json
+import resource
+import subprocess
+from pathlib import Path
+
+ROOT: Path = Path(__file__).resolve().parents[2]
+LISTINGS: Path = ROOT / "tests" / "silicon" / "reference" / "sass"
+ROUNDS: int = 3
+MCA_ITERATIONS: int = 10_000
+INSTRUCTIONS: int = 16_000_000
+X86_LOOP: str = "".join(
+    f"vfmadd231ps %ymm8, %ymm9, %ymm{i % 4}\nvaddps %ymm8, %ymm{4 + i % 4}, %ymm{4 + i % 4}\nxorl %eax, %ebx\naddl %ecx, %edx\n"
+    for i in range(25)
+)
+WORKLOADS: dict[str, list[str]] = {
+    "mix of 62 FP32 + 38 INT32": ["--arch", "ga10x", "--mix", "fp32=62,int32=38"],
+    "SASS of ChaCha": ["--sass", str(LISTINGS / "app_chacha.sass")],
+    "SASS of 96 FFMA + 16 LDS": ["--sass", str(LISTINGS / "mix_ffma96_lds16_ilp4.sass")],
+}
+
+
+def timed(command: list[str], text: str = "") -> tuple[float, str]:
+    def cpu_seconds() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = cpu_seconds()
+    output = subprocess.run(command, input=text, check=True, capture_output=True, text=True).stdout
+    return cpu_seconds() - before, output
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--program", default=str(ROOT / "build" / "bin" / "warpslot-cli"))
+    parser.add_argument("--mca", default="llvm-mca")
+    options = parser.parse_args()
+
+    mca = 0.0
+    rates: dict[str, float] = {}
+    for _ in range(ROUNDS):
+        seconds, _ = timed([options.mca, "-mtriple=x86_64", "-mcpu=skylake", f"-iterations={MCA_ITERATIONS}"], X86_LOOP)
+        mca = max(mca, 100 * MCA_ITERATIONS / seconds)
+        for name, workload in WORKLOADS.items():
+            for warps in (16, 1):
+                iterations = INSTRUCTIONS // 100 // warps
+                command = [options.program, "simulate", *workload, "--warps", str(warps), "--iterations", str(iterations)]
+                seconds, output = timed([*command, "--json"])
+                label = f"{name}, --warps {warps}"
+                rates[label] = max(rates.get(label, 0), json.loads(output)["instructions"] * warps * iterations / seconds)
+    print(f"{options.mca:<42}{mca / 1e6:7.2f} M/s")
+    for label, rate in rates.items():
+        print(f"{label:<42}{rate / 1e6:7.2f} M/s {rate / mca:6.1f}x")
+
+
+if __name__ == "__main__":
+    main()
