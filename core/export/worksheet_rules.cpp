@@ -21,7 +21,10 @@ std::string schedulerRule(const Trace& trace, int partition) {
                      scheduling.issueInterval > 1 ? "every " + counted(scheduling.issueInterval, "cycle") : "a cycle");
 }
 
-const char* policyRule(Policy policy) {
+const char* policyRule(const Trace& trace, Policy policy) {
+  if (policy == Policy::Hardware && trace.program->compiled && trace.arch().timing.issueCountLimit > 0)
+    return "It stays with a warp until that stalls or yields, then takes the highest of the ready warps that have "
+           "issued least. It counts a few cycles late, so the key may order the warps otherwise.";
   if (policy == Policy::RoundRobin) return "Of the ready warps it takes the next after the one that issued last.";
   if (policy == Policy::GreedyThenOldest) return "It stays with a warp while it can, then takes the lowest ready one.";
   return "It stays with a warp while it can, then takes the ready warp that has waited longest (the lowest, in a tie).";
@@ -68,7 +71,7 @@ std::string carriedRule(const Program& program) {
 }  // namespace
 
 WorksheetRules worksheetRules(const Trace& trace, Policy policy, int partition, Cycle lastCycle) {
-  WorksheetRules rules{{schedulerRule(trace, partition), policyRule(policy)}};
+  WorksheetRules rules{{schedulerRule(trace, partition), policyRule(trace, policy)}};
   std::set<std::string> described;
   std::size_t reached = 0;
   for (const Issue& issue : trace.issues[partition]) {

@@ -64,10 +64,10 @@ std::vector<Mention> mentionsIn(std::string_view text) {
 const std::vector<Term>& glossary() {
   static const std::vector<Term> terms = [] {
     std::vector<Term> read;
-    for (auto& [name, table] : TomlReader::parse(resourceText("glossary.toml"), "glossary.toml").namedTables("term")) {
-      Term& term = read.emplace_back(Term{name, {}, table.text("is")});
+    for (TomlReader& table : TomlReader::parse(resourceText("glossary.toml"), "glossary.toml").tables("term")) {
+      Term& term = read.emplace_back(Term{table.text("name"), {}, table.text("is")});
       table.read("also", term.spellings);
-      term.spellings.insert(term.spellings.begin(), name);
+      term.spellings.insert(term.spellings.begin(), term.name);
       table.finish();
     }
     std::ranges::sort(read, {}, [](const Term& term) { return lowered(term.name); });

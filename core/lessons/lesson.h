@@ -27,7 +27,7 @@ struct Staging {
   int partition = 0;  ///< -1 for all
   int cycles = 32;    ///< that are played and in sight; 0 for the whole run
   bool result = true;
-  bool measured = true;  ///< false keeps a recording back for a later step
+  bool measured = true;  ///< whether a recording is laid over it
 };
 
 struct Step {

@@ -55,8 +55,8 @@ Question readQuestion(TomlReader& table) {
   return question;
 }
 
-Staging readStaging(TomlReader& table, const Scenario& scenario, const std::vector<std::string>& viewIds) {
-  Staging staging;
+Staging readStaging(TomlReader& table, const Scenario& scenario, bool last, const std::vector<std::string>& viewIds) {
+  Staging staging{.measured = last};
   if (table.has("views")) {
     staging.views = readEach(table, "views", [&](const std::string& id) {
       return viewIds.empty() ? lowered(id) : viewIds[chooseName("view", id, viewIds)];
@@ -94,7 +94,7 @@ Scenario withOwnScenario(TomlReader& table, Scenario scenario) {
   return scenario;
 }
 
-Step readStep(TomlReader& table, const Scenario& start, const std::vector<std::string>& viewIds) {
+Step readStep(TomlReader& table, const Scenario& start, bool last, const std::vector<std::string>& viewIds) {
   Step step{table.text("title"), readProse(table, "text"), withOwnScenario(table, start)};
   step.shown = step.scenario;
   if (table.has("recorded")) {
@@ -106,7 +106,7 @@ Step readStep(TomlReader& table, const Scenario& start, const std::vector<std::s
   table.at(table.has("scenario") ? "scenario" : "title", [&] {
     for (const Chip& chip : chipsOf(step.shown)) programOf(step.shown, chip);
   });
-  step.staging = readStaging(table, step.shown, viewIds);
+  step.staging = readStaging(table, step.shown, last, viewIds);
   if (table.has("question")) step.question = readQuestion(table);
   for (const char* key : {"answer", "choices", "predict"}) {
     if (!step.question && table.has(key)) table.fail(key, fmt::format("'{}' needs a 'question'", key));
@@ -129,7 +129,7 @@ Lesson parseLesson(std::string_view text, const std::string& fileName, const std
   file.finish();
   if (steps.empty() || steps.size() > kMaxSteps)
     throw InputError(fileName, 0, fmt::format("a lesson has from 1 to {} [[step]] tables", kMaxSteps));
-  for (TomlReader& table : steps) lesson.steps.push_back(readStep(table, start, viewIds));
+  for (TomlReader& table : steps) lesson.steps.push_back(readStep(table, start, &table == &steps.back(), viewIds));
   return lesson;
 }
 

@@ -10,6 +10,7 @@
 namespace warpslot {
 
 inline constexpr int kScoreboards = 6;
+inline constexpr int kInstructionBytes = 16;  ///< from Volta on
 
 /// What the compiler tells the scheduler about one instruction, from Maxwell on.
 struct ControlFields {

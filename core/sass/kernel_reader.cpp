@@ -12,7 +12,6 @@ namespace {
 
 constexpr std::size_t kMaxKernelInstructions = 1'000'000;
 constexpr std::size_t kMaxLineLength = 65'536;
-constexpr int kInstructionBytes = 16;
 
 /// Finds the control fields in the encodings that a dump prints beside and between instructions.
 /// From Volta on they are in each instruction's second word, on the line below it. Maxwell and Pascal put those of

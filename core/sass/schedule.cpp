@@ -10,8 +10,6 @@
 namespace warpslot {
 namespace {
 
-constexpr int kInstructionBytes = 16;
-
 /// For each scoreboard, how many of its latest events an instruction lets stay outstanding; -1 for all of them.
 std::array<int, kScoreboards> toleranceOf(const SassInstruction& instruction) {
   std::array<int, kScoreboards> tolerated{};

@@ -10,9 +10,17 @@
 namespace warpslot {
 namespace {
 
+Scenario scenarioOf(std::string_view mix, int warps, int ilp = 4) {
+  Scenario scenario;
+  scenario.mix = parseMix(mix);
+  scenario.warps = warps;
+  scenario.ilp = ilp;
+  return scenario;
+}
+
 void everyCycleOfAMix(benchmark::State& state) {
   constexpr int iterations = 1000;
-  const Scenario scenario{.mix = parseMix("fp32=62,int32=38"), .ilp = 2};
+  const Scenario scenario = scenarioOf("fp32=62,int32=38", 16, 2);
   const Chip chip = findChip("ga10x");
   const Program program = programOf(scenario, chip);
   for ([[maybe_unused]] const auto pass : state) {
@@ -32,9 +40,10 @@ void steadyStateOfTheTimedLoops(benchmark::State& state) {
     for (const auto& file : std::filesystem::recursive_directory_iterator(WARPSLOT_TESTS_DIR "/silicon")) {
       if (file.path().extension() != ".sass") continue;
       const std::clock_t start = std::clock();
-      const Scenario scenario{.source = Source::Listing,
-                              .listing = SassSource(readText(file.path(), kMegabyte)),
-                              .warps = static_cast<int>(state.range())};
+      Scenario scenario;
+      scenario.source = Source::Listing;
+      scenario.listing = SassSource(readText(file.path(), kMegabyte));
+      scenario.warps = static_cast<int>(state.range());
       benchmark::DoNotOptimize(steadyState(chip, programOf(scenario, chip), scenario.policy));
       const double milliseconds = 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
       slowest = std::max(slowest, milliseconds);
@@ -49,7 +58,7 @@ BENCHMARK(steadyStateOfTheTimedLoops)->Arg(5)->Arg(32)->Iterations(1)->Unit(benc
 
 /// What the window asks of the engine when a slider moves: three chips, 64 warps, 256 instructions.
 void oneSliderMove(benchmark::State& state) {
-  const Scenario scenario{.mix = parseMix("fp32=150,int32=74,sfu=16,shared=16"), .warps = 64};
+  const Scenario scenario = scenarioOf("fp32=150,int32=74,sfu=16,shared=16", 64);
   for ([[maybe_unused]] const auto pass : state) {
     for (const char* name : {"gp10x", "ga100", "gh100"}) {
       const Chip chip = findChip(name);
@@ -63,7 +72,7 @@ BENCHMARK(oneSliderMove)->Unit(benchmark::kMillisecond);
 
 /// The fullest trace: 64 warps, and an issue in every slot. The sizes rise, so the process's peak is the latest one's.
 void traceOfCycles(benchmark::State& state) {
-  const Scenario scenario{.mix = parseMix("fp32=60,int32=24,shared=16"), .warps = 64};
+  const Scenario scenario = scenarioOf("fp32=60,int32=24,shared=16", 64);
   const Chip chip = findChip("gh100");
   const auto program = std::make_shared<Program>(programOf(scenario, chip));
   for ([[maybe_unused]] const auto pass : state) {

@@ -44,8 +44,6 @@ std::string wordsOfSvg(const std::string& path) {
   return words;
 }
 
-}  // namespace
-
 TEST_F(FigureExport, EveryViewIsVectorsAndRealTextThatStandAlone) {
   for (const std::string& view : figureIds()) {
     const std::string words = wordsOfSvg(write(view + ".svg", {"--view", view}));
@@ -112,4 +110,5 @@ TEST_F(FigureExport, BadFlagsAreNamedAndLeaveTheOldFile) {
   }
 }
 
+}  // namespace
 }  // namespace warpslot::test

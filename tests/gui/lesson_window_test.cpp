@@ -50,14 +50,12 @@ struct LessonWindow : testing::Test {
   WindowDriver user;
 };
 
-}  // namespace
-
 TEST_F(LessonWindow, AsksBeforeItShowsAndThenShowsTheAnswerInTheSimulator) {
   openSample();
   EXPECT_THAT(user.textOf("lesson-text"), HasSubstr("<b>25%</b>"));
   turnPage();
   EXPECT_EQ(user.scenario().warps, 1);
-  EXPECT_THAT(user.textOf("lesson-details"), HasSubstr("Still from the step before"));
+  EXPECT_EQ(user.textOf("lesson-figure"), "Before: 32");
   EXPECT_FALSE(user.find("lesson-answer").isVisible() || user.find("result-figure").isVisible());
 
   user.click("lesson-choice-1");
@@ -176,8 +174,11 @@ TEST_F(LessonWindow, WithoutALessonAClickerStepsCycles) {
   EXPECT_EQ(user.textOf("presenter-figure"), "1.47×");
 }
 
-TEST_F(LessonWindow, ALastStepDrawsItsMeasurement) {
-  session().open(openLesson("hiding-latency"), 4);
+TEST_F(LessonWindow, TheMeasurementIsKeptForTheLastStep) {
+  session().open(openLesson("hiding-latency"));
+  await();
+  EXPECT_EQ(user.find<LiveFigure>("lesson-view").figure()->subject().overlay, nullptr);
+  session().goTo(4);
   await();
   EXPECT_THAT(user.textOf("lesson-measured"), HasSubstr("Recording of H100"));
   EXPECT_GT(user.find<LiveFigure>("lesson-view").figure()->subject().overlay->points.size(), 10);
@@ -187,4 +188,5 @@ TEST(BuiltInLessons, NameOnlyViewsThatExist) {
   for (const LessonEntry& entry : builtInLessons()) EXPECT_NO_THROW(openLesson(entry.id, figureIds())) << entry.id;
 }
 
+}  // namespace
 }  // namespace warpslot::test

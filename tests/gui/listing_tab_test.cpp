@@ -48,8 +48,6 @@ constexpr const char* kTwoKernels = R"(
 		..........
 )";
 
-}  // namespace
-
 TEST_F(ListingTabTest, TheResultFollowsWhatIsTyped) {
   typeLine("FADD R0, R0, R1");
   EXPECT_EQ(user.textOf("result-figure"), "4");
@@ -124,4 +122,5 @@ TEST_F(ListingTabTest, ADroppedFileIsOpenedAndPtxIsRefusedByName) {
   EXPECT_EQ(user.scenario(), opened);
 }
 
+}  // namespace
 }  // namespace warpslot::test

@@ -155,8 +155,6 @@ class Monkey {
 
 class RandomActions : public testing::TestWithParam<unsigned> {};
 
-}  // namespace
-
 // 10,000 actions, in four windows so that they can run side by side. Any warning from Qt fails a test.
 TEST_P(RandomActions, LeaveAWindowThatStillWorks) {
   LiveDriver user;
@@ -181,4 +179,5 @@ TEST_P(RandomActions, LeaveAWindowThatStillWorks) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomActions, testing::Values(1, 2, 3, 4));
 
+}  // namespace
 }  // namespace warpslot::test

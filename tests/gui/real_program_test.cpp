@@ -52,8 +52,6 @@ class RunningProgram {
   ScratchFolder home_;
 };
 
-}  // namespace
-
 TEST(DisplayProgram, TheFirstLaunchPlaysAtOnceAndObeysTheKeyboard) {
   RunningProgram program({});
   ASSERT_TRUE(program.comesToShow(lightTheme().of(WorkClass::Int32), 12'000)) << "the grid does not fill";
@@ -80,4 +78,5 @@ TEST(Program, ABadFlagOrFileIsRefusedBeforeAnyWindowOpens) {
   EXPECT_THAT(broken.errors, testing::HasSubstr("line 3"));
 }
 
+}  // namespace
 }  // namespace warpslot::test

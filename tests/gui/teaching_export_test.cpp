@@ -41,8 +41,6 @@ struct TeachingExport : testing::Test {
   ScratchFolder folder;
 };
 
-}  // namespace
-
 TEST_F(TeachingExport, AGifHoldsTheSameFramesAsThePngsAtTheSpeedAsked) {
   const std::vector<std::string> flags{"--view", "sm",      "--view", "slots",   "--cycles",
                                        "0..3",   "--speed", "10",     "--width", "600"};
@@ -69,7 +67,7 @@ TEST_F(TeachingExport, AGifHoldsTheSameFramesAsThePngsAtTheSpeedAsked) {
 TEST_F(TeachingExport, AWorksheetKeepsItsAnswersForTheSecondSheet) {
   ASSERT_EQ(write("sheet.pdf", {"--format", "worksheet"}).status, 0);
   const std::string task = sheetOf("sheet.pdf", 1);
-  EXPECT_THAT(task, HasSubstr("FFMA holds the FP32 + IMAD pipe for 2 cycles"));
+  EXPECT_THAT(task, HasSubstr("LOP3 holds the INT32 pipe for 2 cycles"));
   EXPECT_THAT(task, Not(testing::AnyOf(HasSubstr("W0 FFMA"), HasSubstr("is the limit"), HasSubstr("iterations in"))));
   EXPECT_THAT(sheetOf("sheet.pdf", 2),
               testing::AllOf(HasSubstr("6 of 24"), HasSubstr("W0 FFMA"), HasSubstr("is the limit")));
@@ -194,4 +192,5 @@ TEST_F(TeachingExport, TheReplayPlaysStepsAndExplainsInChromium) {
   EXPECT_THAT(seen, HasSubstr("|Warp 4 · Cycle 2: FFMA issued|injected false|Cycle 6|Cycle 6|Cycle 59<"));
 }
 
+}  // namespace
 }  // namespace warpslot::test

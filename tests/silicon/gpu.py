@@ -15,7 +15,6 @@ class Timing:
     cycles: float  # for an iteration: the median slope
     least: float
     most: float
-    finishes: list[float]  # of warps 0, 4, 8, ... in the last long run, over its iterations
 
 
 class Gpu:
@@ -60,5 +59,4 @@ class Gpu:
         runs = self.run(kernel, warps, [short] + [short, long] * repeats, 2 * warps)[1:]  # the first warms the caches
         spans = [max(run[1::2]) - min(run[::2]) for run in runs]
         slopes = [(second - first) / (long - short) for first, second in zip(spans[::2], spans[1::2])]
-        finishes = [(end - min(runs[-1][::2])) / long for end in runs[-1][1::8]]
-        return Timing(statistics.median(slopes), min(slopes), max(slopes), finishes)
+        return Timing(statistics.median(slopes), min(slopes), max(slopes))

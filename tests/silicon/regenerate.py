@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Makes the listings and timings of the loops in loops/.
+"""Makes the listings and timings of work/, from loops/*.cu, and of probes/, from probe_patterns.py.
 
-    regenerate.py compile     work/sass/ from loops/*.cu; needs nvcc and cuobjdump on PATH
-    regenerate.py measure     the same, then work/timings.csv; also needs an H100
+    regenerate.py compile     the listings; needs nvcc and cuobjdump on PATH
+    regenerate.py measure     the same, then the timings; also needs an H100
     regenerate.py trim FILE   prints one kernel of `cuobjdump -sass` as the listings here have it
 """
 
@@ -12,12 +12,20 @@ import re
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from gpu import Gpu
+from probe_patterns import PATTERNS, patched
 
 HERE: Path = Path(__file__).resolve().parent
-WARPS: tuple[int, ...] = (1, 4, 5, 8, 12, 16, 24, 32)
 INSTRUCTION: re.Pattern[str] = re.compile(r"/\*([0-9a-f]{4})\*/\s+(.*?) ?;\s*/\* 0x\w+ \*/\s*/\* 0x(\w+) \*/")
+
+
+class Kernel(NamedTuple):
+    name: str
+    listing: str
+    cubin: bytes
+    symbol: str
 
 
 def control_fields(high_word: int) -> str:
@@ -28,9 +36,10 @@ def control_fields(high_word: int) -> str:
 
 
 def trimmed(dump: str) -> str:
-    """The longest loop, with the code before it if that works out its addresses, and after it if it calls there."""
+    """The timed loop, with the code before it if that works out its addresses, and after it if it calls there."""
     code = INSTRUCTION.findall(dump)
-    branches = ((re.search(r"BRA.* 0x(\w+)$", text), last) for last, (_, text, _) in enumerate(code))
+    clock = next(at for at, (_, text, _) in enumerate(code) if "SR_CLOCK" in text)
+    branches = ((re.search(r"BRA.* 0x(\w+)$", code[last][1]), last) for last in range(clock, len(code)))
     first, last = max(((int(to[1], 16) // 16, at) for to, at in branches if to), key=lambda loop: loop[1] - loop[0])
     body = " ".join(text for _, text, _ in code[first : last + 1])
     if re.search(r"\b(LD|ST)[SG]", body):
@@ -41,31 +50,41 @@ def trimmed(dump: str) -> str:
     return ".target sm_90\n" + "".join(lines)
 
 
-def compile_loops() -> dict[str, bytes]:
-    """Writes the listings. Gives the cubin that holds each kernel."""
-    cubins: dict[str, bytes] = {}
-    with tempfile.TemporaryDirectory() as folder:
-        cubin = Path(folder) / "loops.cubin"
-        for source in sorted((HERE / "loops").glob("*.cu")):
-            subprocess.run(["nvcc", "-w", "-arch=sm_90", "-cubin", "-o", cubin, source], check=True)
-            dump = subprocess.run(["cuobjdump", "-sass", cubin], check=True, capture_output=True, text=True).stdout
-            for kernel in dump.split("Function : ")[1:]:
-                name = kernel.split()[0]
-                (HERE / "work" / "sass" / f"{name}.sass").write_text(trimmed(kernel))
-                cubins[name] = cubin.read_bytes()
-    return cubins
+def compiled(source: Path) -> bytes:
+    with tempfile.NamedTemporaryFile(suffix=".cubin") as cubin:
+        subprocess.run(["nvcc", "-w", "-arch=sm_90", "-cubin", "-o", cubin.name, source], check=True)
+        return Path(cubin.name).read_bytes()
 
 
-def measure(cubins: dict[str, bytes]) -> None:
+def listings(cubin: bytes) -> dict[str, str]:
+    """By the kernel's name."""
+    with tempfile.NamedTemporaryFile(suffix=".cubin") as file:
+        Path(file.name).write_bytes(cubin)
+        dump = subprocess.run(["cuobjdump", "-sass", file.name], check=True, capture_output=True, text=True).stdout
+    return {kernel.split()[0]: trimmed(kernel) for kernel in dump.split("Function : ")[1:]}
+
+
+def work() -> list[Kernel]:
+    cubins = (compiled(source) for source in (HERE / "loops").glob("*.cu"))
+    return [Kernel(name, listing, cubin, name) for cubin in cubins for name, listing in listings(cubin).items()]
+
+
+def probes() -> list[Kernel]:
+    frame = compiled(HERE / "probes" / "frame.cu")
+    cubins = {name: patched(frame, pattern) for name, pattern in PATTERNS.items()}
+    return [Kernel(name, listings(cubin)["probe"], cubin, "probe") for name, cubin in cubins.items()]
+
+
+def measure(kernels: list[Kernel], warp_counts: tuple[int, ...], path: Path) -> None:
     gpu = Gpu()
-    with (HERE / "work" / "timings.csv").open("w", newline="") as file:
+    with path.open("w", newline="") as file:
         table = csv.writer(file, lineterminator="\n")
         table.writerow(["kernel", "warps", "cycles_per_iteration", "min", "max"])
-        for name, cubin in sorted(cubins.items()):
-            kernel = gpu.load(cubin, name)
-            for warps in WARPS:
-                timing = gpu.time(kernel, warps)
-                table.writerow([name, warps, *(f"{cycles:.2f}" for cycles in (timing.cycles, timing.least, timing.most))])
+        for kernel in sorted(kernels):
+            loaded = gpu.load(kernel.cubin, kernel.symbol)
+            for warps in warp_counts:
+                timing = gpu.time(loaded, warps)
+                table.writerow([kernel.name, warps, *(f"{cycles:.2f}" for cycles in (timing.cycles, timing.least, timing.most))])
 
 
 def main() -> None:
@@ -76,9 +95,11 @@ def main() -> None:
     if options.action == "trim":
         print(trimmed(options.dump.read()), end="")
         return
-    cubins = compile_loops()
-    if options.action == "measure":
-        measure(cubins)
+    for folder, kernels, warp_counts in (("work", work(), (1, 4, 5, 8, 12, 16, 24, 32)), ("probes", probes(), (1, 32))):
+        for kernel in kernels:
+            (HERE / folder / "sass" / f"{kernel.name}.sass").write_text(kernel.listing)
+        if options.action == "measure":
+            measure(kernels, warp_counts, HERE / folder / "timings.csv")
 
 
 if __name__ == "__main__":

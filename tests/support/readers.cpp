@@ -1,6 +1,7 @@
 #include "tests/support/readers.h"
 
 #include "core/arch/architecture_file.h"
+#include "core/lessons/lesson_file.h"
 #include "core/live/comparison.h"
 #include "core/live/recording_file.h"
 #include "core/live/suite.h"
@@ -59,6 +60,10 @@ void useRecording(const std::string& text) {
   compareAll(recording, {}, littleEffort);
 }
 
+void useLesson(const std::string& text) {
+  parseLesson(decodeText(text, "f"), "f");
+}
+
 void useSuite(const std::string& text) {
   parseSuite(decodeText(text, "f"), "f");
 }
@@ -66,11 +71,9 @@ void useSuite(const std::string& text) {
 }  // namespace
 
 const std::map<std::string, Reader>& readers() {
-  static const std::map<std::string, Reader> all{{"listing", useListing},
-                                                 {"scenario", useScenario},
-                                                 {"architecture", useArchitecture},
-                                                 {"recording", useRecording},
-                                                 {"suite", useSuite}};
+  static const std::map<std::string, Reader> all{
+      {"listing", useListing},     {"scenario", useScenario}, {"architecture", useArchitecture},
+      {"recording", useRecording}, {"suite", useSuite},       {"lesson", useLesson}};
   return all;
 }
 

@@ -18,10 +18,10 @@ std::unique_ptr<QTextDocument> documentOf(const std::string& html, double width)
   document->setDocumentMargin(0);
   document->setUseDesignMetrics(true);
   document->setDefaultStyleSheet(
-      qs(fmt::format("p {{ margin: 0 0 7px 0 }} code {{ font-family: 'JetBrains Mono' }} .quiet {{ color: {} }}"
+      qs(fmt::format("p {{ margin: 0 0 7px 0 }} code {{ font-family: '{}' }} .quiet {{ color: {} }}"
                      ".title {{ font-size: 24px; font-weight: 600 }} .heading {{ font-size: 17px; font-weight: 600 }}"
                      ".small {{ font-size: 11px }}",
-                     lightTheme().muted.name().toStdString())));
+                     codeFont(13).family().toStdString(), lightTheme().muted.name().toStdString())));
   document->setHtml(qs(html));
   document->setTextWidth(width);
   return document;

@@ -20,7 +20,9 @@ std::string askingHtml(std::size_t index, const Step& step, const WorkedStep& wo
     html += fmt::format("<p style='margin: 14px 0 7px 20px'>______________________ {}</p>",
                         htmlEscaped(step.question->unit));
   }
-  return html + "<p class='quiet'>The answer is on the next page.</p>";
+  return html +
+         "<p style='margin: 14px 0 12px 20px'>Why? ______________________________________________________________</p>"
+         "<p class='quiet'>The answer is on the next page.</p>";
 }
 
 std::string answeringHtml(std::size_t index, const Step& step, const WorkedStep& worked) {
@@ -89,7 +91,7 @@ QByteArray Handout::pdf() const {
                                 htmlEscaped(lesson->about)));
     const std::vector<Step>& steps = lesson->steps;
     for (std::size_t i = 0; i < steps.size(); ++i) {
-      constexpr double figureWidth = 900;
+      constexpr double figureWidth = 780;
       const Scene scene(stagedAs(
           {.subject = subjects[i], .page = {.width = figureWidth, .titled = false, .wraps = false}}, steps[i].staging));
       const std::string asking = askingHtml(i, steps[i], words[i]);

@@ -13,6 +13,7 @@
 #include "app/gui/controls/style.h"
 #include "core/base/text.h"
 #include "core/export/html.h"
+#include "views/paint/fonts.h"
 #include "views/timeline/timeline_figure.h"
 #include "views/widgets/figure_view.h"
 
@@ -22,8 +23,8 @@ namespace {
 QString styledLinks(const std::string& html) {
   return qs(
       fmt::format("<style>a {{ color: {}; text-decoration: none }} p {{ margin: 0 }} p + p {{ margin-top: 8px }}"
-                  "code {{ font-family: 'JetBrains Mono' }}</style><p>{}</p>",
-                  appliedTheme().accent.name().toStdString(), html));
+                  "code {{ font-family: '{}' }}</style><p>{}</p>",
+                  appliedTheme().accent.name().toStdString(), codeFont(13).family().toStdString(), html));
 }
 
 class GlossaryDialog : public QDialog {

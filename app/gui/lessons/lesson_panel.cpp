@@ -34,8 +34,6 @@ LessonPanel::LessonPanel(LessonSession& session, const std::function<void()>& ch
   words->addWidget(invitation_);
   words->addWidget(stepControls(session, false));
   words->addStretch(1);
-  title_->setStyleSheet("font-size: 19px");
-  card_->setStyleSheet("QLabel, QLineEdit { font-size: 15px }");
 
   connect(steps_, &QComboBox::activated, this, [this](int index) { session_.goTo(index); });
   connect(&session, &LessonSession::changed, this, &LessonPanel::follow);
@@ -55,6 +53,12 @@ QLayout* LessonPanel::makeFoot(const std::function<void()>& chooseLesson) {
   foot->addWidget(replay_);
   foot->addWidget(next_, 1);
   return foot;
+}
+
+void LessonPanel::resizeEvent(QResizeEvent* /*event*/) {
+  const int pixels = std::clamp(std::min(width() / 22, height() / 40), 14, 20);
+  title_->setStyleSheet(QString("font-size: %1px").arg(pixels + 4));
+  card_->setStyleSheet(QString("QLabel, QLineEdit { font-size: %1px }").arg(pixels));
 }
 
 QWidget* LessonPanel::wantedFocus() const {

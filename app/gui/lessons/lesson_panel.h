@@ -19,6 +19,9 @@ class LessonPanel : public QFrame {
   /// What the keyboard should go to first; null for nothing of this panel's.
   QWidget* wantedFocus() const;
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
   QLayout* makeFoot(const std::function<void()>& chooseLesson);
   void follow();

@@ -34,6 +34,8 @@ class LessonSession : public QObject {
   const std::optional<Result<WorkedStep>>& words() const { return words_[index_]; }
   /// The step whose scenario is on show; null while the first step asks.
   const Step* staged() const;
+  /// The workspace still has the results of what came before the staged step.
+  bool isAwaited() const { return awaited_; }
   /// Its words and its picture have both arrived.
   bool isReady() const { return words() && !awaited_; }
   /// The cycles that the staged step plays.

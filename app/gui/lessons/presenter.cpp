@@ -63,14 +63,14 @@ Presenter::Presenter(QWidget* window, LessonSession& session, const std::vector<
   layout->setSizeConstraint(QLayout::SetNoConstraint);  // large text must not push it off the screen
   QHBoxLayout* head = row(nullptr, 16);
   head->addWidget(title_, 1);
+  title_->setMinimumWidth(1);
+  head->addWidget(playhead_);
   head->addWidget(place_);
-  QHBoxLayout* foot = row(nullptr, 24);
-  foot->addWidget(playhead_, 1);
-  foot->addWidget(controls_, 2);
+  playhead_->setWordWrap(false);
   layout->addLayout(head);
   layout->addWidget(card_);
   layout->addWidget(stage_, 1);
-  layout->addLayout(foot);
+  layout->addWidget(controls_);
   layout->addWidget(keys_);
 
   stage_->setBrief(true);
@@ -101,7 +101,7 @@ void Presenter::turn(int pages) {
 
 void Presenter::followLesson() {
   const std::shared_ptr<const Lesson>& lesson = session_.lesson();
-  say(title_, lesson ? session_.step().title : workspace_.scenario().title);
+  title_->setText(qs(lesson ? session_.step().title : workspace_.scenario().title));
   say(place_, lesson ? fmt::format("Step {} of {}", session_.index() + 1, lesson->steps.size()) : "");
   card_->setVisible(lesson && wordsShown_);
   for (QSpinBox* number : controls_->findChildren<QSpinBox*>()) number->setFixedWidth(width() / 12);
@@ -112,7 +112,10 @@ void Presenter::followPlayhead() {
   std::string text = "Cycle " + grouped(workspace_.playback().cycle());
   if (spotlight.warp != kEvery) text += fmt::format(" · warp {}", spotlight.warp);
   if (!spotlight.pipe.empty()) text += " · " + spotlight.pipe + " pipe";
-  playhead_->setText(qs(text));
+  const auto moves = [](const LiveFigure* view) {
+    return view->figure() == nullptr || view->figure()->motion() != Figure::Motion::Still;
+  };
+  playhead_->setText(std::ranges::any_of(stage_->views(), moves) ? qs(text) : "");
 }
 
 void Presenter::rescale(double factor) {
@@ -126,7 +129,7 @@ void Presenter::rescale(double factor) {
   for (QWidget* part : std::initializer_list<QWidget*>{place_, playhead_, controls_})
     part->setStyleSheet(sized(pixels(20)));
   keys_->setStyleSheet(sized(pixels(13 / scale_)));
-  stage_->setSizes(pixels(20 / std::sqrt(scale_)), 2 * screen * scale_);
+  stage_->setSizes(pixels(20 / std::sqrt(scale_)), 1.7 * screen * scale_);
   followLesson();
 }
 

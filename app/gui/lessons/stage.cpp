@@ -1,6 +1,8 @@
 #include "app/gui/lessons/stage.h"
 
+#include <QScrollBar>
 #include "app/gui/controls/parts.h"
+#include "app/gui/live/lab.h"
 #include "core/base/text.h"
 #include "core/scenario/verdict.h"
 #include "views/timeline/timeline_figure.h"
@@ -12,7 +14,9 @@ namespace {
 double comfortableHeight(const LiveFigure& view, double width) {
   const Figure* figure = view.figure();
   if (figure == nullptr) return 1;
-  const double least = figure->leastHeight(width);
+  // A table puts what matters first, and is better scrolled than shrunk.
+  constexpr double topOfATable = 200;
+  const double least = view.kind().id == "types" ? topOfATable : figure->leastHeight(width);
   const double height = figure->timeline() != nullptr ? std::lerp(least, figure->heightFor(width), 0.3)
                         : least > 0                   ? least
                                                       : std::min(figure->heightFor(width), 220.0);
@@ -34,13 +38,11 @@ Stage::Stage(LessonSession& session, const QString& name)
       split_(column(area_, 8)) {
   QVBoxLayout* layout = column(this, 8);
   QHBoxLayout* line = row(strip_, 14, {14, 5, 14, 5});
-  QVBoxLayout* words = column(nullptr, 1);
-  words->addWidget(meaning_);
-  words->addWidget(details_);
-  words->addWidget(measured_);
+  words_ = column(nullptr, 1);
+  for (QLabel* label : {meaning_, details_, measured_}) words_->addWidget(label);
   line->addWidget(figure_);
-  line->addLayout(words, 1);
-  line->setAlignment(words, Qt::AlignVCenter);
+  line->addLayout(words_, 1);
+  line->setAlignment(words_, Qt::AlignVCenter);
   veil_->setAlignment(Qt::AlignCenter);
   layout->addWidget(strip_);
   layout->addWidget(veil_, 1);
@@ -50,6 +52,7 @@ Stage::Stage(LessonSession& session, const QString& name)
   connect(&session, &LessonSession::changed, this, &Stage::followLesson);
   connect(&session, &LessonSession::stagingDue, this, &Stage::applyStaging);
   connect(&session.workspace(), &Workspace::resultsChanged, this, &Stage::showResult);
+  connect(&session.workspace().playback(), &Playback::moved, this, &Stage::holdColumns);
   connect(&session.workspace(), &Workspace::themeChanged, this, &Stage::showResult);
   followLesson();
 }
@@ -124,6 +127,12 @@ void Stage::setSizes(int pixels, double most) {
 
 void Stage::setBrief(bool brief) {
   brief_ = brief;
+  words_->setDirection(brief ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+  for (QLabel* label : {details_, measured_}) {
+    label->setAlignment(Qt::AlignVCenter | (brief ? Qt::AlignRight : Qt::AlignLeft));
+    words_->setStretchFactor(label, brief ? 1 : 0);
+  }
+  meaning_->setWordWrap(!brief);
   showResult();
 }
 
@@ -135,11 +144,17 @@ void Stage::followLesson() {
 }
 
 void Stage::applyStaging() {
-  if (!session_.lesson() || session_.staged() == nullptr || !session_.workspace().analysis()) return;
+  if (!session_.lesson() || session_.staged() == nullptr || session_.isAwaited()) return;
   const Staging& staging = session_.staged()->staging;
   std::vector<const FigureKind*> wanted;
   for (const std::string& id : staging.views) wanted.push_back(&findFigure(id));
-  for (const Pane& pane : panes_) pane.view->setPartition(staging.partition);
+  // Alone in a tall pane the SM diagram would be stretched, so its slots take the spare room.
+  if (staging.views == std::vector<std::string>{"sm"} && height() > 0.6 * width())
+    wanted.push_back(&findFigure("slots"));
+  for (const Pane& pane : panes_) {
+    pane.view->setPartition(staging.partition);
+    pane.view->verticalScrollBar()->setValue(0);
+  }
   showResult();
   setKinds(wanted);
   for (LiveFigure* view : views()) {
@@ -149,34 +164,55 @@ void Stage::applyStaging() {
   }
 }
 
+void Stage::holdColumns() {
+  if (!session_.lesson() || session_.staged() == nullptr) return;
+  // A view would begin to scroll ahead of the playhead just before the step's last cycle.
+  const ColumnRange staged{0, static_cast<double>(session_.staged()->staging.cycles)};
+  for (LiveFigure* view : views()) {
+    const Viewpoint now = view->viewpoint();
+    if (now.columns.count == staged.count && now.columns.first > 0 && static_cast<double>(now.cycle) < staged.count)
+      view->showColumns(staged);
+  }
+}
+
 void Stage::showResult() {
   const std::optional<Subject> subject = session_.workspace().subject();
   const Step* staged = session_.lesson() ? session_.staged() : nullptr;
   const bool withResult = staged == nullptr || staged->staging.result;
-  const Overlay* overlay =
-      subject && (staged == nullptr || staged->staging.measured) ? subject->overlay.get() : nullptr;
+  const bool before = staged != nullptr && session_.isAsking();
   strip_->setVisible(subject && veil_->isHidden() && (withResult || !brief_));
   if (!subject) return;
   std::vector<std::string> chips;
   for (const ChipRun* run : subject->runs()) chips.push_back(run->outcome.chip.shortName());
   const Scenario& scenario = subject->scenario();
-  std::string workload = fmt::format("{} on {}", describeWorkload(scenario), listed(chips));
-  if (staged != nullptr && session_.isAsking()) workload = "Still from the step before: " + workload;
+  const std::string workload = fmt::format("{} on {}", describeWorkload(scenario), listed(chips));
   const Verdict verdict = verdictOf(*subject->analysis);
-  say(figure_, withResult ? verdict.figure : "");
-  say(meaning_, withResult ? verdict.meaning + (brief_ ? " (simulated)" : "") : workload);
-  std::string details = brief_ ? workload : (withResult ? workload + " · " : "") + describeSettings(scenario);
-  if (withResult && !brief_) details += '\n' + verdict.bottlenecks;
-  if (!brief_) details += (withResult ? " " : ". ") + standingOf(subject->runs());
+  say(figure_, std::string(before ? "Before: " : "") + (withResult ? verdict.figure : ""));
+  say(meaning_, !withResult ? workload : brief_ ? verdict.meaning + " (simulated)" : verdict.meaning);
+  const std::string settings = describeSettings(scenario);
+  const std::string standing = standingOf(subject->runs());
+  std::string details = withResult ? fmt::format("{} · {}\n{} {}", workload, settings, verdict.bottlenecks, standing)
+                                   : fmt::format("{}. {}", settings, standing);
+
+  // What the user has just measured is never kept back.
+  const Overlay* overlay = subject->overlay.get();
+  const bool shown = staged == nullptr || staged->staging.measured || measuredLive();
+  for (const Pane& pane : panes_) pane.view->setOverlayShown(shown);
   std::string measured;
-  if (overlay != nullptr && overlay->cyclesPerIteration > 0 && withResult) {
+  if (shown && withResult && overlay != nullptr && overlay->cyclesPerIteration > 0) {
     measured =
         fmt::format("{}: {} cycles. {}", overlay->source, spellNumber(overlay->cyclesPerIteration, NumberStyle::Plain),
                     brief_ ? "" : overlay->verdict);
   }
+  if (brief_) details = measured.empty() ? describeWorkload(scenario) : "";
   say(details_, details);
   say(measured_, measured);
   measured_->setStyleSheet("color: " + session_.workspace().theme().measured.name());
+}
+
+bool Stage::measuredLive() const {
+  const Lab* lab = session_.parent()->findChild<Lab*>();
+  return lab != nullptr && lab->evidence() && !lab->evidence()->source.shipped;
 }
 
 void Stage::fit() {
@@ -190,10 +226,10 @@ void Stage::fit() {
     return comfortableHeight(*view, (width - frame.width()) / zoom) * zoom + frame.height();
   };
   const auto largest = [&](bool beside) {
-    constexpr double leastWidth = 440;
+    constexpr double leastWidth = 700;
     const double width = beside ? room.width() / count : room.width();
     double zoom = std::min(most_, width / leastWidth);
-    for (; zoom > 0.75; zoom -= 0.05) {
+    for (; zoom > 0.9; zoom -= 0.05) {
       double needed = 0;
       for (const LiveFigure* view : shown)
         needed = beside ? std::max(needed, heightOf(view, width, zoom)) : needed + heightOf(view, width, zoom) + 4;

@@ -39,7 +39,9 @@ class Stage : public QWidget {
   Pane makePane(const QString& name);
   void followLesson();
   void applyStaging();
+  void holdColumns();
   void showResult();
+  bool measuredLive() const;
   void fit();
 
   LessonSession& session_;
@@ -51,6 +53,7 @@ class Stage : public QWidget {
   QLabel* veil_;
   QWidget* area_;
   QBoxLayout* split_;
+  QBoxLayout* words_ = nullptr;
   std::vector<Pane> panes_;
   double most_ = 1.5;
   bool brief_ = false;

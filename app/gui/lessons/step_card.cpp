@@ -69,6 +69,10 @@ void StepCard::follow() {
   if (guess_->text() != session_.reply().guess) guess_->setText(session_.reply().guess);
   unit_->setText(question ? qs(question->unit) : "");
   say(verdict_, answered ? verdict(*worked).toStdString() : "");
+  const Theme& theme = session_.workspace().theme();
+  verdict_->setStyleSheet(QString("background: %1; border-radius: 6px; padding: %2px 9px")
+                              .arg(blend(theme.card, theme.accent, 0.16).name())
+                              .arg(wide_ ? 2 : 7));
   showLinked(answer_, answered ? worked->answer.html(&linked) : "");
 
   std::string problem = words && worked == nullptr ? words->error().what() : "";

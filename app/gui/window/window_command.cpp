@@ -77,7 +77,7 @@ int runWindow(WindowOptions options) {
   assignFile(options);
   const std::shared_ptr<const Lesson> lesson = startingLesson(options);
   const int step = options.step ? parseBounded(*options.step, "--step", 1, static_cast<int>(lesson->steps.size())) : 1;
-  const Scenario scenario = startingScenario(options.workload);
+  const Scenario scenario = lesson ? lesson->steps.front().shown : startingScenario(options.workload);
   const Renderer renderer = parseRenderer(options.renderer.value_or("auto"));
   const FigureKind& view = findFigure(options.view.value_or("slots"));
   const Theme* theme = options.theme ? &findTheme(*options.theme) : nullptr;

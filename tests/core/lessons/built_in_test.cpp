@@ -80,11 +80,11 @@ TEST(LessonsCommand, PrintsALessonWithNumbersAndFailsOnAFalseClaim) {
   std::string source = runCli({"lessons", "slots-and-cycles", "--source"}).output;
   const ProgramRun good = runCli({"lessons", folder.write("mine.toml", source)});
   EXPECT_EQ(good.status, 0);
-  EXPECT_THAT(good.output, testing::HasSubstr("In cycles it is 100 on Pascal, 124 on Turing and 100 on Ampere."));
+  EXPECT_THAT(good.output, testing::HasSubstr("Its 62 slots last 124 cycles, against Pascal's 100."));
 
   source.replace(source.find("fp32 = 62, int32 = 38"), 21, "fp32 = 80, int32 = 20");
   const ProgramRun changed = runCli({"lessons", folder.write("mine.toml", source)});
-  EXPECT_THAT(changed.output, testing::HasSubstr("100 on Pascal, 160 on Turing"));
+  EXPECT_THAT(changed.output, testing::HasSubstr("Its 80 slots last 160 cycles"));
   EXPECT_THAT(changed.errors, testing::HasSubstr("step 2: the claim 'strip_slots(chip = 2) == 62' is false"));
   EXPECT_EQ(changed.status, 2);
   EXPECT_THAT(runCli({"lessons", "divergense"}).errors, testing::HasSubstr("did you mean 'divergence'"));

@@ -48,8 +48,7 @@ TEST(Glossary, DefinesEveryClassPipeAndWarpState) {
   }
   for (const auto& arch : builtInArchitectures()) {
     EXPECT_FALSE(termsIn(arch->name).empty()) << arch->name;
-    for (const Pipe& pipe : arch->pipes)
-      EXPECT_FALSE(termsIn(pipe.label + " pipe").size() < 2 && !arch->editable) << pipe.label;
+    for (const Pipe& pipe : arch->pipes) EXPECT_TRUE(arch->editable || !termsIn(pipe.label).empty()) << pipe.label;
   }
 }
 
@@ -63,10 +62,10 @@ TEST(Glossary, DefinesEveryAcronymOfTheControlsChipsAndLessons) {
   for (const auto& arch : builtInArchitectures()) {
     for (const Product& product : arch->products) shown += ' ' + product.memory;
   }
-  const std::regex acronym(R"(\b(LD/ST|[A-Z]{2}[A-Z0-9]*)(?=s?\b))");
+  const std::regex acronym(R"(\b(LD/ST|[A-Z]{2}[A-Z0-9]*)s?\b)");
   std::set<std::string> undefined;
   for (std::sregex_iterator word(shown.begin(), shown.end(), acronym); word != std::sregex_iterator(); ++word) {
-    if (termsIn(word->str()).empty()) undefined.insert(word->str());
+    if (termsIn(word->str(1)).empty()) undefined.insert(word->str(1));
   }
   EXPECT_THAT(undefined, testing::ElementsAre("NVIDIA", "OR"));
 }
