@@ -13,6 +13,7 @@ from pathlib import Path
 HERE: Path = Path(__file__).resolve().parent
 ROOT: Path = HERE.parent.parent
 COLOURS: dict[str, str] = {"Reference": "#0072b2", "Real work, tuned on": "#009e73", "Real work, held out": "#d55e00"}
+UNPLOTTED: tuple[str, str] = ("Real work that branches on data", "Probes")
 SIDE: int = 340
 TOP: int = 74
 LEAST_CYCLES: int = 20
@@ -39,23 +40,25 @@ def rows(path: Path) -> list[dict[str, str]]:
 
 
 def predict(program: Path) -> list[Case]:
-    held_out = (HERE / "work" / "held_out.txt").read_text().split()
-    reference, tuned, unseen = COLOURS
+    reference, tuned, held_out = COLOURS
+    branching, probes = UNPLOTTED
+    lists = {"held_out.txt": held_out, "branching.txt": branching}
+    listed = {kernel: group for name, group in lists.items() for kernel in (HERE / "work" / name).read_text().split()}
     cases: list[Case] = []
-    for folder in ("reference", "work"):
+    for folder, usual in (("reference", reference), ("work", tuned), ("probes", probes)):
         for row in rows(HERE / folder / "timings.csv"):
             kernel = row["kernel"]
             listing = HERE / folder / "sass" / f"{kernel}.sass"
             command = [str(program), "simulate", "--sass", str(listing), "--warps", row["warps"], "--json"]
             answer = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-            group = reference if folder == "reference" else unseen if kernel in held_out else tuned
+            group = listed.get(kernel, usual)
             measured, predicted = float(row["cycles_per_iteration"]), answer["cycles_per_iteration"]
             cases.append(Case(group, kernel, int(row["warps"]), measured, predicted, answer["warp_states"]))
     return cases
 
 
 def report(cases: list[Case]) -> None:
-    for group in COLOURS:
+    for group in (*COLOURS, *UNPLOTTED):
         own = [case for case in cases if case.group == group]
         errors = [abs(case.error) for case in own]
         worst = max(own, key=lambda case: abs(case.error))

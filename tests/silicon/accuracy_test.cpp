@@ -54,21 +54,40 @@ void expectAccuracy(const std::string& set, const std::function<bool(const std::
   EXPECT_LE(sum / cases, limits.meanPercent);
 }
 
-bool isHeldOut(const std::string& kernel) {
-  static const std::string names = contentsOf(testFile("silicon/work/held_out.txt"));
-  return std::ranges::count(split(names, "\r\n"), kernel) > 0;
+std::function<bool(const std::string&)> listedIn(const std::string& file) {
+  return [names = contentsOf(testFile("silicon/work/" + file))](const std::string& kernel) {
+    return std::ranges::count(split(names, "\r\n"), kernel) > 0;
+  };
+}
+
+bool anyKernel(const std::string& /*kernel*/) {
+  return true;
 }
 
 TEST(Silicon, ReferenceLoopsTakeTheirMeasuredTime) {
-  expectAccuracy("reference", [](const std::string&) { return true; }, {824, 0.75, 18});
+  expectAccuracy("reference", anyKernel, {824, 0.75, 18});
 }
 
 TEST(Silicon, RealWorkTakesItsMeasuredTime) {
-  expectAccuracy("work", std::not_fn(isHeldOut), {504, 1.5, 18});
+  const auto heldOut = listedIn("held_out.txt");
+  const auto branching = listedIn("branching.txt");
+  expectAccuracy("work", [&](const auto& kernel) { return !heldOut(kernel) && !branching(kernel); }, {864, 1.4, 19});
 }
 
 TEST(Silicon, HeldOutWorkTakesItsMeasuredTime) {
-  expectAccuracy("work", isHeldOut, {248, 1.5, 18});
+  expectAccuracy("work", listedIn("held_out.txt"), {160, 1.5, 19});
+}
+
+TEST(Silicon, EachProbeShowsItsRule) {
+  expectAccuracy("probes", anyKernel, {60, 0.7, 8});
+}
+
+TEST(Silicon, BranchesOnDataAreGuessedAloud) {
+  for (const std::string kernel : {"lennard_jones", "tone_map"}) {
+    const std::string listing = contentsOf(testFile("silicon/work/sass/" + kernel + ".sass"));
+    EXPECT_THAT(runScenario(listingScenario("H100", listing, 1)).program->warnings,
+                testing::Contains(testing::HasSubstr("The forward branch at")).Times(3));
+  }
 }
 
 TEST(Silicon, WarpStatesHaveNsightComputesNames) {

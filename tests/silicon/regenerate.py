@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes the listings and timings of work/, from loops/*.cu, and of probes/, from probe_patterns.py.
+"""Makes the listings and timings of work/, from loops/*.cu, and of probes/, from probe_patterns.py and opcodes.cu.
 
     regenerate.py compile     the listings; needs nvcc and cuobjdump on PATH
     regenerate.py measure     the same, then the timings; also needs an H100
@@ -64,15 +64,20 @@ def listings(cubin: bytes) -> dict[str, str]:
     return {kernel.split()[0]: trimmed(kernel) for kernel in dump.split("Function : ")[1:]}
 
 
+def kernels_of(source: Path) -> list[Kernel]:
+    cubin = compiled(source)
+    return [Kernel(name, listing, cubin, name) for name, listing in listings(cubin).items()]
+
+
 def work() -> list[Kernel]:
-    cubins = (compiled(source) for source in (HERE / "loops").glob("*.cu"))
-    return [Kernel(name, listing, cubin, name) for cubin in cubins for name, listing in listings(cubin).items()]
+    return [kernel for source in (HERE / "loops").glob("*.cu") for kernel in kernels_of(source)]
 
 
 def probes() -> list[Kernel]:
     frame = compiled(HERE / "probes" / "frame.cu")
     cubins = {name: patched(frame, pattern) for name, pattern in PATTERNS.items()}
-    return [Kernel(name, listings(cubin)["probe"], cubin, "probe") for name, cubin in cubins.items()]
+    patterns = [Kernel(name, listings(cubin)["probe"], cubin, "probe") for name, cubin in cubins.items()]
+    return patterns + kernels_of(HERE / "probes" / "opcodes.cu")
 
 
 def measure(kernels: list[Kernel], warp_counts: tuple[int, ...], path: Path) -> None:

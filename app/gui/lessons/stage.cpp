@@ -147,6 +147,7 @@ void Stage::applyStaging() {
   if (!session_.lesson() || session_.staged() == nullptr || session_.isAwaited()) return;
   const Staging& staging = session_.staged()->staging;
   std::vector<const FigureKind*> wanted;
+  wanted.reserve(staging.views.size());
   for (const std::string& id : staging.views) wanted.push_back(&findFigure(id));
   // Alone in a tall pane the SM diagram would be stretched, so its slots take the spare room.
   if (staging.views == std::vector<std::string>{"sm"} && height() > 0.6 * width())

@@ -25,7 +25,7 @@ void startLesson(MainWindow& window, const std::string& nameOrPath) {
 
 /// Links to the terms that the result uses.
 QLabel* resultTerms(Workspace& workspace) {
-  QLabel* label = named(linkedLabel("muted"), "result-terms", "");
+  QLabel* label = named(linkedLabel("muted"), "result-terms", "Terms in the result");
   const auto follow = [label, &workspace] {
     std::vector<const Term*> terms;
     if (const std::optional<Subject> subject = workspace.subject()) {

@@ -1,5 +1,7 @@
 #include "app/gui/panels/mix_tab.h"
 
+#include <span>
+
 #include "app/gui/controls/fold.h"
 #include "app/gui/controls/parameter_control.h"
 #include "app/gui/controls/parts.h"

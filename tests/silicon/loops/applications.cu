@@ -1,4 +1,4 @@
-// Inner loops from applications that mix several kinds of work. All are held out: see work/held_out.txt.
+// Inner loops from applications that mix several kinds of work.
 #include <cuda_fp16.h>
 
 #include "timer.cuh"
