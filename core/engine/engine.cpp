@@ -10,16 +10,16 @@ namespace {
 
 /// Partitions take turns at going first, so that none always wins a shared pipe.
 template <bool Recording>
-void runTogether(std::vector<Scheduler<Recording>>& schedulers, Barriers& barriers, Cycle end) {
+void runTogether(std::vector<Scheduler<Recording>>& schedulers, Sm& sm, Cycle end) {
   const std::size_t count = schedulers.size();
   std::size_t first = 0;
   for (Cycle now = 0; now < end;) {
     for (std::size_t i = first; i < first + count; ++i) {
       auto& scheduler = schedulers[i < count ? i : i - count];
-      if (scheduler.nextEvent() == now) scheduler.runUntil(now + 1);
+      if (scheduler.nextEvent() == now) scheduler.runUntil(sm.plan.lockstep ? now + 1 : end, now + 1);
     }
     if (++first == count) first = 0;
-    if (barriers.takeNews()) {
+    if (sm.barriers.takeNews()) {
       for (auto& scheduler : schedulers) scheduler.checkBarriers();
     }
     now = kNever;
@@ -36,7 +36,7 @@ Totals simulateSm(const Chip& chip, const Program& program, const Plan& plan, Po
   std::vector<Scheduler<Recording>> schedulers;
   schedulers.reserve(partitions);
   for (int partition = 0; partition < partitions; ++partition) schedulers.emplace_back(sm, partition);
-  if (plan.couplesPartitions) runTogether(schedulers, sm.barriers, end);
+  if (plan.couplesPartitions) runTogether(schedulers, sm, end);
 
   Totals totals{.pipeCycles = std::vector<std::int64_t>(arch.pipes.size()),
                 .finishes = std::vector<Cycle>(program.warps)};

@@ -3,15 +3,6 @@
 #include <algorithm>
 
 namespace warpslot {
-namespace {
-
-int sourceRegisters(const Instruction& instruction) {
-  int count = 0;
-  for (const RegisterRead& read : instruction.reads) count += read.width;
-  return std::max(count, 1);
-}
-
-}  // namespace
 
 Pipes::Pipes(const Chip& chip, bool compiled)
     : arch_(*chip.arch),
@@ -33,7 +24,7 @@ Booking Pipes::book(const Step& step, int partition, int warp, Cycle now) {
   View& view = views_[partition];
   Booking booking;
   booking.pipe = *std::ranges::find_if(operation.pipes, [&](int pipe) { return view.acceptsFrom[pipe] <= now; });
-  booking.busy = arch_.intervalOf(operation, booking.pipe);
+  booking.busy = booking.pipe == step.firstPipe ? step.interval : arch_.intervalOf(operation, booking.pipe);
   booking.start = std::max(now, freeAt(booking.pipe, partition));
   if (operation.together) {
     for (const int pipe : operation.pipes) booking.start = std::max(booking.start, freeAt(pipe, partition));
@@ -42,8 +33,7 @@ Booking Pipes::book(const Step& step, int partition, int warp, Cycle now) {
   if (step.queued) serveFromMemory(step, partition, warp, now, booking);
   booking.read = booking.start + booking.busy;
   if (compiled_ && dispatch.readLatency > 0) {
-    booking.read =
-        booking.start + dispatch.readLatency + arch_.timing.operandCycles * (sourceRegisters(*step.instruction) - 1);
+    booking.read = booking.start + dispatch.readLatency + arch_.timing.operandCycles * (step.sourceRegisters - 1);
   }
   for (const int pipe : operation.pipes) {
     if (operation.together || pipe == booking.pipe) hold(pipe, partition, booking, step);
@@ -79,7 +69,7 @@ void Pipes::serveFromMemory(const Step& step, int partition, int warp, Cycle now
     const int cycles = access.passes * arch_.pipes[fed].interval;
     const bool fetchesOperands = compiled_ && arch_.timing.operandCycles > 0;
     if (fetchesOperands) {
-      booking.busy = arch_.timing.operandCycles * sourceRegisters(*step.instruction);
+      booking.busy = arch_.timing.operandCycles * step.sourceRegisters;
       booking.start = std::max(booking.start, warpServedAt_[warp]);
     }
     booking.start = calendars_[fed].book(booking.start, cycles, now);

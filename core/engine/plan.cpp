@@ -13,6 +13,13 @@ bool isQueued(const Architecture& arch, const Operation& operation) {
   return arch.pipes[operation.pipes.front()].queue > 0;
 }
 
+bool isShared(const Architecture& arch, const Operation& operation) {
+  const Behaviour behaviour = operation.kind->behaviour;
+  return behaviour == Behaviour::Barrier || behaviour == Behaviour::GlobalMemory ||
+         std::ranges::any_of(operation.pipes,
+                             [&](int pipe) { return arch.pipes[pipe].shared || arch.pipes[pipe].feeds >= 0; });
+}
+
 Gate gateOf(const Architecture& arch, const Operation& operation) {
   Gate gate;
   for (std::size_t i = 0; i < gate.pipes.size(); ++i)
@@ -31,6 +38,12 @@ Hold holdOn(const Architecture& arch, const Operation& producer) {
   return producer.kind->behaviour == Behaviour::GlobalMemory ? kLongHold : kShortHold;
 }
 
+int sourceRegistersOf(const Instruction& instruction) {
+  int count = 0;
+  for (const RegisterRead& read : instruction.reads) count += read.width;
+  return std::max(count, 1);
+}
+
 Step stepOf(const Architecture& arch, const Program& program, const Instruction& instruction) {
   const Operation& operation = program.operationOf(instruction);
   Step step{.instruction = &instruction, .operation = &operation};
@@ -38,6 +51,7 @@ Step stepOf(const Architecture& arch, const Program& program, const Instruction&
   step.secondPipe = operation.pipes.back();
   step.interval = arch.intervalOf(operation, step.firstPipe);
   step.latency = operation.latency;
+  step.sourceRegisters = sourceRegistersOf(instruction);
   step.queued = isQueued(arch, operation);
   const bool blocksOthers =
       program.compiled && std::ranges::any_of(program.operations, [&](const Operation& other) {
@@ -55,6 +69,7 @@ Step stepOf(const Architecture& arch, const Program& program, const Instruction&
   step.branchDelay = turn > kFetchShareOfBranch ? turn - kFetchShareOfBranch : turn;
   step.fetchDelay = instruction.fetchDelay > 0 ? std::max(turn, step.stall) + instruction.fetchDelay : turn;
   step.pairs = arch.scheduling.issueWidth > 1 && instruction.stall == 0 && step.fetchDelay == 0;
+  step.needsTurn = step.pairs || isShared(arch, operation);
   step.isBarrier = operation.kind->behaviour == Behaviour::Barrier;
   step.passesBarrier =
       program.compiled && arch.timing.deferredBarriers && !step.queued && operation.kind->id != "control" && turn == 0;
@@ -177,13 +192,13 @@ Plan::Plan(const Architecture& arch, const Program& program) {
     gateOfOperation.push_back(static_cast<int>(std::ranges::find(gates, gate) - gates.begin()));
     for (const int pipe : operation.pipes) used |= 1U << pipe;
     hasQueues |= isQueued(arch, operation);
-    const Behaviour behaviour = operation.kind->behaviour;
-    couplesPartitions |= behaviour == Behaviour::Barrier || behaviour == Behaviour::GlobalMemory;
+    couplesPartitions |= isShared(arch, operation);
+    lockstep |= operation.kind->behaviour == Behaviour::Barrier;
   }
   forEachIn(used, [&](int index) {
     const Pipe& pipe = arch.pipes[index];
     if (!pipe.shared && pipe.queue == 0) ownFixedPipes.push_back(index);
-    couplesPartitions |= pipe.shared || pipe.feeds >= 0;
+    lockstep |= pipe.shared && pipe.queue == 0;
   });
   steps.reserve(program.instructions.size());
   for (const Instruction& instruction : program.instructions) {

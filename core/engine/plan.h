@@ -57,6 +57,7 @@ struct Step {
   std::uint8_t secondPipe = 0;
   int interval = 1;
   int latency = 1;
+  int sourceRegisters = 1;
 
   int stall = 1;
   int branchDelay = 0;  ///< from its issue until the warp knows where it goes on
@@ -64,6 +65,7 @@ struct Step {
   bool yields = false;
   bool pairs = false;  ///< the next instruction may issue with it
   bool queued = false;
+  bool needsTurn = false;  ///< it, or one that pairs with it, may use what the partitions share
   bool isBarrier = false;
   bool passesBarrier = false;
   bool usesBanks = false;
@@ -84,6 +86,7 @@ struct Plan {
   std::vector<int> ownFixedPipes;  ///< those in use that stand still with their partition
   bool hasQueues = false;
   bool couplesPartitions = false;  ///< through a shared pipe or a barrier
+  bool lockstep = false;           ///< one can wake or throttle another's warps, so none may run ahead
   int timesPerWarp = kFixedSlots;
 
   /// Warps that skip the same instructions share a route: the next instruction from each, past the end when it wraps.

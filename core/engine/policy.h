@@ -12,49 +12,44 @@ namespace warpslot {
 /// are halved. The scheduler sees them a few cycles late, and so keeps picking a warp for a short run.
 class IssueCounts {
  public:
-  explicit IssueCounts(const Timing& timing) : lag_(timing.issueCountLag) {
-    for (int bit = 0; bit < kBits; ++bit) limit_[bit] = (timing.issueCountLimit >> bit & 1) != 0 ? ~WarpSet{0} : 0;
-  }
+  explicit IssueCounts(const Timing& timing) : limit_(timing.issueCountLimit), lag_(timing.issueCountLag) {}
 
   /// The youngest of those with the lowest count.
-  int leastServed(WarpSet eligible, Cycle now) const {
-    const auto unseenCycles = static_cast<int>(std::max<Cycle>(last_ + lag_ - now, 0));
-    const Bits& seen = history_[(issues_ - std::popcount(recent_ & (only(unseenCycles) - 1))) % kHistory];
-#pragma GCC unroll 4
-    for (int bit = kBits - 1; bit >= 0; --bit) {
-      const WarpSet lower = eligible & ~seen[bit];
-      eligible = lower != 0 ? lower : eligible;
-    }
-    return static_cast<int>(std::bit_width(eligible)) - 1;
+  int leastServed(WarpSet eligible, Cycle now) {
+    while (counted_ != issued_ && unseen_[counted_ % kUnseen].at + lag_ <= now) countOldest();
+    int best = std::numeric_limits<int>::max();
+    forEachIn(eligible, [&](int member) { best = std::min(best, (counts_[member] + 1) * kMaxWarps - 1 - member); });
+    return ~best & (kMaxWarps - 1);
   }
 
   void issued(int member, Cycle now) {
-    const Bits& old = history_[issues_ % kHistory];
-    Bits& counts = history_[++issues_ % kHistory];
-    const WarpSet warp = only(member);
-    const WarpSet atLimit =
-        warp & ~(old[0] ^ limit_[0]) & ~(old[1] ^ limit_[1]) & ~(old[2] ^ limit_[2]) & ~(old[3] ^ limit_[3]);
-    if (atLimit != 0) {
-      counts = {old[1], old[2], old[3], 0};
-    } else {
-      const WarpSet carry = warp & old[0];
-      counts = {old[0] ^ warp, old[1] ^ carry, old[2] ^ (carry & old[1]), old[3] ^ (carry & old[1] & old[2])};
-    }
-    recent_ = recent_ << std::min<Cycle>(now - last_, kHistory) | 1;
-    last_ = now;
+    if (issued_ - counted_ == kUnseen) countOldest();
+    unseen_[issued_++ % kUnseen] = {now, member};
   }
 
  private:
-  static constexpr int kBits = 4;
-  static constexpr unsigned kHistory = 16;
-  using Bits = std::array<WarpSet, kBits>;  ///< one set for each bit of the counts, so that all compare at once
+  static constexpr unsigned kUnseen = 32;  ///< more than can issue within the longest lag
 
-  Bits limit_{};
+  struct Issue {
+    Cycle at = 0;
+    int member = 0;
+  };
+
+  void countOldest() {
+    std::uint8_t& count = counts_[unseen_[counted_++ % kUnseen].member];
+    if (count < limit_) {
+      ++count;
+    } else {
+      for (std::uint8_t& each : counts_) each /= 2;
+    }
+  }
+
+  int limit_;
   int lag_;
-  std::array<Bits, kHistory> history_{};  ///< after each of the latest issues
-  unsigned issues_ = 0;
-  std::uint64_t recent_ = 0;  ///< bit n: an issue n cycles before the last
-  Cycle last_ = 0;
+  std::array<std::uint8_t, kMaxWarps> counts_{};
+  std::array<Issue, kUnseen> unseen_{};
+  unsigned issued_ = 0;
+  unsigned counted_ = 0;
 };
 
 /// A policy is an ordering of warps. This keeps what the orderings remember.
@@ -69,7 +64,7 @@ class WarpPicker {
   }
 
   /// `eligible` is not empty.
-  int pick(WarpSet eligible, Cycle now) const {
+  int pick(WarpSet eligible, Cycle now) {
     if ((eligible & kept_) != 0) return std::countr_zero(kept_);
     if ((eligible & (eligible - 1)) == 0) return std::countr_zero(eligible);
     if (counted_) return counts_.leastServed(eligible, now);

@@ -96,8 +96,14 @@ class RegisterFile {
   PortTimes claim(const BankUse::Source& source, Cycle inBankAt) {
     Buffer& buffer = buffers_[source.buffer];
     const bool hit = buffer.kept == turn_ + source.number;
-    buffer.kept = turn_ + (source.kept | -int{inBankAt >= now_});
-    return source.ports & (PortTimes{hit} - 1);
+    buffer.kept = turn_ + (inBankAt >= now_ ? -1 : source.kept);
+    return hit ? 0 : source.ports;
+  }
+
+  /// The first of `ports` at or after `from` in which the source's buffers are free.
+  PortTimes firstRead(const BankUse::Source& source, PortTimes ports, Cycle from) const {
+    const Cycle freeAt = std::max(buffers_[source.buffer].freeAt, buffers_[source.twinBuffer].freeAt);
+    return firstOf(ports & inCycle(~PortTimes{0}, std::max(from, freeAt) - now_ + kPast));
   }
 
   int readUsual(const BankUse& use, const Cycle* times, Cycle opens) {
@@ -106,10 +112,10 @@ class RegisterFile {
     PortTimes free = ~reads_;
     for (const BankUse::Source& source : use.sources) {
       const Cycle inBankAt = times[source.readyAt] + source.readyExtra;
-      const Cycle from = std::max(
-          {opens, std::min(inBankAt, now), buffers_[source.buffer].freeAt, buffers_[source.twinBuffer].freeAt});
+      if (const PortTimes ports = claim(source, inBankAt); ports != 0) {
+        free ^= firstRead(source, ports & free, std::max(opens, std::min(inBankAt, now)));
+      }
       buffers_[source.buffer].freeAt = freeAt;
-      free ^= firstOf(inCycle(claim(source, inBankAt), from - now + kPast) & free);
     }
     return dispatchAfter(std::exchange(reads_, ~free) ^ ~free);
   }
@@ -131,9 +137,7 @@ class RegisterFile {
         const Cycle other = std::exchange(forwarded[source.bank], inBankAt);
         if (other != 0) earliest = std::max(earliest, std::min(other, inBankAt) + kRetry);
       }
-      const Cycle from = std::max(
-          {opens, std::min(inBankAt, now_), buffers_[source.buffer].freeAt, buffers_[source.twinBuffer].freeAt});
-      reads_ |= firstOf(inCycle(ports, from - now_ + kPast) & ~reads_);
+      reads_ |= firstRead(source, ports & ~reads_, std::max(opens, std::min(inBankAt, now_)));
     }
     return std::max(dispatchAfter(reads_ ^ before), static_cast<int>(earliest - now_) + kPast);
   }

@@ -38,12 +38,14 @@ Scheduler<Recording>::Scheduler(Sm& sm, int partition)
 }
 
 template <bool Recording>
-[[gnu::flatten]] void Scheduler<Recording>::runUntil(Cycle end) {
-  while (nextEvent_ < end) simulate(nextEvent_);
+void Scheduler<Recording>::runUntil(Cycle end, Cycle turnEnds) {
+  while (nextEvent_ < end) {
+    if (!simulate(nextEvent_, nextEvent_ < turnEnds)) return;
+  }
 }
 
 template <bool Recording>
-void Scheduler<Recording>::simulate(Cycle now) {
+bool Scheduler<Recording>::simulate(Cycle now, bool mayShare) {
   const Cycle thawed = std::max(now, thawsAt_);
   const Cycle tick = thawed - frozenCycles_;
   wake(now, tick);
@@ -51,10 +53,11 @@ void Scheduler<Recording>::simulate(Cycle now) {
   const WarpSet eligible = awake_ ^ throttled;
   if (eligible == 0 || now < issuesFrom_) {
     idle(now, tick, eligible);
-    return;
+    return true;
   }
 
   const int member = picker_.pick(plan_.rivals.empty() ? eligible : leaveScarcePipes(eligible, now), tick);
+  if (!mayShare && warps_[member].step->needsTurn) return false;
   countThrottled(throttled, now, 1);
   count(eligible ^ only(member), WarpState::NotSelected, now, 1);
   ++warpCycles_[static_cast<int>(WarpState::Selected)];
@@ -63,6 +66,7 @@ void Scheduler<Recording>::simulate(Cycle now) {
   awake_ &= ~only(member);
   issue(member, now, tick);
   nextEvent_ = awake_ != 0 || thawsAt_ > now ? now + 1 : nextWake(tick);
+  return true;
 }
 
 template <bool Recording>
@@ -86,13 +90,10 @@ void Scheduler<Recording>::wake(Cycle now, Cycle tick) {
 
 template <bool Recording>
 WarpSet Scheduler<Recording>::throttledAt(Cycle cycle) const {
-  const auto ifClosed = [&](const Waiting& waiting) {
-    return waiting.warps & -WarpSet{waiting.gate.opensAt(view_.acceptsFrom) > cycle};
-  };
-  if (awake_ == 0) return 0;
-  if ((awake_ & (awake_ - 1)) == 0) return awake_ & ifClosed(waiting_[warps_[std::countr_zero(awake_)].step->gate]);
   WarpSet closed = 0;
-  for (const Waiting& waiting : waiting_) closed |= ifClosed(waiting);
+  for (const Waiting& waiting : waiting_) {
+    if ((waiting.warps & awake_) != 0 && waiting.gate.opensAt(view_.acceptsFrom) > cycle) closed |= waiting.warps;
+  }
   return awake_ & closed;
 }
 

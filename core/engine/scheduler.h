@@ -35,8 +35,9 @@ class Scheduler {
 
   /// kNever once every warp has finished or waits at a barrier.
   Cycle nextEvent() const { return nextEvent_; }
-  /// Simulates cycles from nextEvent() until that reaches `end`.
-  void runUntil(Cycle end);
+  /// Simulates cycles from nextEvent() until that reaches `end`. From `turnEnds` on it stops short of using a unit
+  /// that the partitions share, since another may get there first.
+  [[gnu::flatten]] void runUntil(Cycle end, Cycle turnEnds = kNever);
   /// Looks again at the warps that wait for a barrier.
   void checkBarriers();
   /// Adds what it did as the work of `partition`, which is itself or has the same warps.
@@ -44,6 +45,12 @@ class Scheduler {
 
  private:
   static constexpr int kWheel = 32;
+
+  /// The warps, awake or not, whose next instruction needs a gate.
+  struct Waiting {
+    Gate gate;
+    WarpSet warps = 0;
+  };
 
   struct Warp {
     int id = 0;
@@ -60,17 +67,12 @@ class Scheduler {
     std::array<Cycle, kHolds> holds{};
   };
 
-  /// The warps, awake or not, whose next instruction needs a gate.
-  struct Waiting {
-    Gate gate;
-    WarpSet warps = 0;
-  };
-
   static Cycle endOf(const Wait& wait, const Warp& warp) {
     return warp.times[wait.ring.at(warp.iteration - wait.iterationsBack)] + wait.extraCycles;
   }
 
-  void simulate(Cycle now);
+  /// False if the cycle needs a shared unit and may not have it; nothing has then been counted.
+  bool simulate(Cycle now, bool mayShare);
   void wake(Cycle now, Cycle tick);
   WarpSet throttledAt(Cycle cycle) const;
   WarpSet leaveScarcePipes(WarpSet eligible, Cycle now) const;

@@ -137,9 +137,10 @@ void windowUp(benchmark::State& state) {
   for ([[maybe_unused]] const auto pass : state) {
     QProcess program;
     program.start(WARPSLOT_BIN_DIR "/warpslot");
-    for (QProcess search; search.readAllStandardOutput().isEmpty(); search.waitForFinished()) {
+    const QStringList search{"search", "--onlyvisible", "--pid", QString::number(program.processId())};
+    for (QProcess xdotool; xdotool.exitCode() != 0 || xdotool.program().isEmpty(); xdotool.waitForFinished()) {
       QTest::qSleep(10);
-      search.start("xdotool", {"search", "--onlyvisible", "--pid", QString::number(program.processId())});
+      xdotool.start("xdotool", search);
     }
     program.kill();
     program.waitForFinished();
