@@ -50,8 +50,9 @@ Trace record(const Chip& chip, std::shared_ptr<const Program> program, Policy po
              Cycle maxCycles = kMaxTraceCycles);
 
 /// Warp instructions that steadyState() may simulate. More give the slope a longer base.
-inline constexpr int kFullEffort = 500'000;
+inline constexpr int kFullEffort = 360'000;
 inline constexpr int kQuickEffort = 120'000;
+inline constexpr int kDraggingEffort = 50'000;
 
 /// The slope of time over iterations, from a short and a long run, as it is measured on a GPU.
 Summary steadyState(const Chip& chip, const Program& program, Policy policy, int effort = kFullEffort);

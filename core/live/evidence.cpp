@@ -12,11 +12,15 @@
 namespace warpslot {
 namespace {
 
-std::set<std::string> keysThatDiffer(const Settings& a, const Settings& b) {
-  std::vector<std::pair<std::string, int>> different;
-  std::ranges::set_symmetric_difference(a.numbers, b.numbers, std::back_inserter(different));
-  std::set<std::string> keys;
-  for (const auto& [key, value] : different) keys.insert(key);
+/// Settings that one slider can turn into each other differ in its key alone, or in the two that the INT32 share moves.
+std::optional<std::set<std::string_view>> keysOfOneSlider(const Settings& a, const Settings& b) {
+  std::set<std::string_view> keys;
+  for (const auto& [own, other] : {std::pair(&a.numbers, &b.numbers), std::pair(&b.numbers, &a.numbers)}) {
+    for (const auto& [key, value] : *own) {
+      if (const auto same = other->find(key); same == other->end() || same->second != value) keys.insert(key);
+      if (keys.size() > 1 && keys != std::set<std::string_view>{"fp32", "int32"}) return std::nullopt;
+    }
+  }
   return keys;
 }
 
@@ -41,17 +45,14 @@ class EvidenceFinder {
 
   void consider(const Measurement& measurement) {
     if (measurement.settings.loopBody != settings_.loopBody) return;
-    const std::set<std::string> keys = keysThatDiffer(measurement.settings, settings_);
-    if (keys.empty() && holdsFor(scenario_, evidence_.source.recording->gpu, chip_)) evidence_.exact = &measurement;
-    // A derived parameter, such as the INT32 share, moves several counts at once.
-    static const std::vector<std::string> classes = workClassIds();
-    const auto isCount = [](const std::string& key) { return std::ranges::count(classes, key) > 0; };
-    if (keys.size() > 1 && !std::ranges::all_of(keys, isCount)) return;
+    const auto keys = keysOfOneSlider(measurement.settings, settings_);
+    if (!keys) return;
+    if (keys->empty() && holdsFor(scenario_, evidence_.source.recording->gpu, chip_)) evidence_.exact = &measurement;
     const Scenario measured = measurement.settings.scenario();
     instructions_.reset();
     for (const Parameter& parameter : allParameters()) {
-      const bool could = parameter.group == ParameterGroup::Derived || keys.empty() ||
-                         (keys.size() == 1 && keys.contains(parameter.key()));
+      const bool could = parameter.group == ParameterGroup::Derived || keys->empty() ||
+                         (keys->size() == 1 && keys->contains(parameter.key()));
       if (could && parameter.group != ParameterGroup::Machine) addPoint(parameter, measured, measurement);
     }
   }

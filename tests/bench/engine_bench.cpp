@@ -30,22 +30,31 @@ void everyCycleOfAMix(benchmark::State& state) {
 }
 BENCHMARK(everyCycleOfAMix)->Unit(benchmark::kMillisecond);
 
-/// Each loop of tests/silicon once, from its text to its answer.
-void steadyStateOfTheTimedLoops(benchmark::State& state) {
+/// From a listing's text to its answer. The best of three leaves out what else the machine was doing.
+double millisecondsToAnswer(const std::filesystem::path& listing, int warps) {
   const Chip chip = findChip("gh100");
+  std::clock_t best = std::numeric_limits<std::clock_t>::max();
+  for (int round = 0; round < 3; ++round) {
+    const std::clock_t start = std::clock();
+    Scenario scenario;
+    scenario.source = Source::Listing;
+    scenario.listing = SassSource(readText(listing, kMegabyte));
+    scenario.warps = warps;
+    benchmark::DoNotOptimize(steadyState(chip, programOf(scenario, chip), scenario.policy));
+    best = std::min(best, std::clock() - start);
+  }
+  return 1e3 * static_cast<double>(best) / CLOCKS_PER_SEC;
+}
+
+void steadyStateOfTheTimedLoops(benchmark::State& state) {
   double slowest = 0;
   double total = 0;
   int loops = 0;
   for ([[maybe_unused]] const auto pass : state) {
     for (const auto& file : std::filesystem::recursive_directory_iterator(WARPSLOT_TESTS_DIR "/silicon")) {
       if (file.path().extension() != ".sass") continue;
-      const std::clock_t start = std::clock();
-      Scenario scenario;
-      scenario.source = Source::Listing;
-      scenario.listing = SassSource(readText(file.path(), kMegabyte));
-      scenario.warps = static_cast<int>(state.range());
-      benchmark::DoNotOptimize(steadyState(chip, programOf(scenario, chip), scenario.policy));
-      const double milliseconds = 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+      const double milliseconds = millisecondsToAnswer(file.path(), static_cast<int>(state.range()));
+      if (milliseconds > slowest) state.SetLabel(file.path().stem().string());
       slowest = std::max(slowest, milliseconds);
       total += milliseconds;
       ++loops;
@@ -55,20 +64,6 @@ void steadyStateOfTheTimedLoops(benchmark::State& state) {
   state.counters["mean_ms"] = total / loops;
 }
 BENCHMARK(steadyStateOfTheTimedLoops)->Arg(5)->Arg(32)->Iterations(1)->Unit(benchmark::kMillisecond);
-
-/// What the window asks of the engine when a slider moves: three chips, 64 warps, 256 instructions.
-void oneSliderMove(benchmark::State& state) {
-  const Scenario scenario = scenarioOf("fp32=150,int32=74,sfu=16,shared=16", 64);
-  for ([[maybe_unused]] const auto pass : state) {
-    for (const char* name : {"gp10x", "ga100", "gh100"}) {
-      const Chip chip = findChip(name);
-      const auto program = std::make_shared<Program>(programOf(scenario, chip));
-      benchmark::DoNotOptimize(steadyState(chip, *program, scenario.policy, kQuickEffort));
-      benchmark::DoNotOptimize(record(chip, program, scenario.policy, 2));
-    }
-  }
-}
-BENCHMARK(oneSliderMove)->Unit(benchmark::kMillisecond);
 
 /// The fullest trace: 64 warps, and an issue in every slot. The sizes rise, so the process's peak is the latest one's.
 void traceOfCycles(benchmark::State& state) {

@@ -79,7 +79,7 @@ void Workspace::requestAnalysis() {
   sweeping_.cancel();
   if (scenario().source == Source::Mix) selectLine(0);
   analysing_.request([scenario = scenario()](const auto& /*cancelled*/) {
-    return std::make_shared<Analysis>(analyse(scenario, kQuickEffort));
+    return std::make_shared<Analysis>(analyse(scenario, kDraggingEffort));
   });
 }
 
