@@ -35,6 +35,7 @@ void WorkloadOptions::addTo(Command& command) {
   for (const Parameter& parameter : allParameters()) {
     if (parameter.group == ParameterGroup::Mix || parameter.group == ParameterGroup::Derived) continue;
     std::vector<std::string> choices;
+    choices.reserve(parameter.choices.size());
     for (const Choice& choice : parameter.choices) choices.push_back(choice.id);
     const std::string alias = parameter.id == "block-shared" ? ",--shared" : "";  // as `occupancy` calls it
     command.option("--" + parameter.id + alias, choices.empty() ? "N" : fmt::format("{}", fmt::join(choices, "|")),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,6 +39,7 @@ struct Step {
   Staging staging;
   std::optional<Question> question;
   std::vector<Claim> claims;
+  std::shared_ptr<const Step> before;  ///< on show while it asks; without one, the previous step is
 };
 
 struct Lesson {

@@ -94,6 +94,22 @@ Scenario withOwnScenario(TomlReader& table, Scenario scenario) {
   return scenario;
 }
 
+void checkThatItRuns(TomlReader& table, const Scenario& scenario) {
+  table.at(table.has("scenario") ? "scenario" : "title", [&] {
+    for (const Chip& chip : chipsOf(scenario)) programOf(scenario, chip);
+  });
+}
+
+std::shared_ptr<const Step> readBefore(TomlReader& table, const Step& asking, const std::vector<std::string>& viewIds) {
+  const auto before = std::make_shared<Step>();
+  before->title = asking.title;
+  before->shown = before->scenario = withOwnScenario(table, asking.scenario);
+  if (table.has("scenario")) checkThatItRuns(table, before->shown);
+  before->staging = readStaging(table, before->shown, false, viewIds);
+  table.finish();
+  return before;
+}
+
 Step readStep(TomlReader& table, const Scenario& start, bool last, const std::vector<std::string>& viewIds) {
   Step step{table.text("title"), readProse(table, "text"), withOwnScenario(table, start)};
   step.shown = step.scenario;
@@ -103,14 +119,13 @@ Step readStep(TomlReader& table, const Scenario& start, bool last, const std::ve
       return recordedCodeOf(step.scenario, chooseName("kernel", kernel, {"lean", "three-registers"}) == 1);
     });
   }
-  table.at(table.has("scenario") ? "scenario" : "title", [&] {
-    for (const Chip& chip : chipsOf(step.shown)) programOf(step.shown, chip);
-  });
+  checkThatItRuns(table, step.shown);
   step.staging = readStaging(table, step.shown, last, viewIds);
   if (table.has("question")) step.question = readQuestion(table);
-  for (const char* key : {"answer", "choices", "predict"}) {
+  for (const char* key : {"answer", "choices", "predict", "before"}) {
     if (!step.question && table.has(key)) table.fail(key, fmt::format("'{}' needs a 'question'", key));
   }
+  if (auto before = table.table("before")) step.before = readBefore(*before, step, viewIds);
   step.claims = readEach(table, "claims", [](const std::string& text) { return Claim(text); });
   table.finish();
   return step;

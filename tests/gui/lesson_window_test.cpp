@@ -11,6 +11,7 @@
 #include "tests/gui_support/window_driver.h"
 #include "tests/support/files.h"
 #include "views/paint/qt_text.h"
+#include "views/timeline/timeline_figure.h"
 
 namespace warpslot::test {
 namespace {
@@ -72,6 +73,26 @@ TEST_F(LessonWindow, AsksBeforeItShowsAndThenShowsTheAnswerInTheSimulator) {
   EXPECT_EQ(user.find<LiveFigure>("lesson-view").kind().id, "chart");
   turnPage(Qt::Key_PageUp);
   EXPECT_EQ(user.scenario().warps, 2);
+}
+
+TEST_F(LessonWindow, AQuestionShowsItsOwnStartingPoint) {
+  session().open(openLesson("ilp"), 3);
+  await();
+  EXPECT_EQ(user.scenario().mix[WorkClass::Global], 4);
+  EXPECT_EQ(user.scenario().ilp, 1);
+  EXPECT_EQ(user.find<LiveFigure>("lesson-view").kind().id, "warps");
+  user.click("lesson-next");
+  await();
+  EXPECT_EQ(user.scenario().ilp, 4);
+}
+
+TEST_F(LessonWindow, StackedSlotViewsLineTheirCyclesUp) {
+  session().open(openLesson("hiding-latency"));
+  await();
+  const auto firstColumn = [&](const char* name) {
+    return user.find<LiveFigure>(name).figure()->timeline()->layoutIn({0, 0, 800, 400}, {}).axis.xOf(0);
+  };
+  EXPECT_EQ(firstColumn("lesson-view"), firstColumn("lesson-second-view"));
 }
 
 TEST_F(LessonWindow, AStepPlaysItsCyclesAndStops) {

@@ -21,6 +21,7 @@ struct Subject {
   std::shared_ptr<const SweepResult> sweep;
   bool sweepStale = false;  ///< it belongs to earlier settings
   std::shared_ptr<const Overlay> overlay;
+  double leastLabelWidth = 0;  ///< lines a slot view's columns up with those of another
 
   const Scenario& scenario() const { return analysis->scenario; }
   std::vector<const ChipRun*> runs() const;

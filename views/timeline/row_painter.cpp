@@ -28,7 +28,9 @@ void paintCaption(Canvas& canvas, const QRectF& rect, const Cell& cell, const QC
   const std::string_view base = std::string_view(opcode).substr(0, opcode.find('.'));
   const std::string_view letter = infoOf(cell.ink.workClass()).letter;
   if (row.caption == Row::Caption::Warp) {
-    const std::string warp = fmt::format("W{}", cell.warp);
+    // Digits differ in width, and a row in which only some warps are named would look like two kinds of cell.
+    const bool named = canvas.widthOf("W0", style) <= room.width();
+    const std::string warp = named ? fmt::format("W{}", cell.warp) : std::string(letter);
     canvas.textThatFits(room, {rect.width() > 80 ? fmt::format("{} {}", warp, base) : warp, warp, letter}, style);
   } else {
     canvas.textThatFits(room, {rect.width() > 44 ? base : letter, letter}, style);

@@ -19,7 +19,11 @@ class TimelineFigure : public Figure {
   const std::vector<Section>& sections() const { return sections_; }
   /// Of the longest section.
   Cycle columns() const;
-  TimelineLayout layoutIn(const QRectF& rect, ColumnRange range) const { return {sections_, labelWidth_, rect, range}; }
+  /// What its own row labels need.
+  double labelWidth() const { return labelWidth_; }
+  TimelineLayout layoutIn(const QRectF& rect, ColumnRange range) const {
+    return {sections_, std::max(labelWidth_, subject().leastLabelWidth), rect, range};
+  }
   /// "cycle" or "slot"
   virtual std::string unit() const { return "cycle"; }
   /// How many columns to show at this width until the user zooms.

@@ -44,6 +44,7 @@ void LessonSession::close() {
 
 const Step* LessonSession::staged() const {
   if (!isAsking()) return &step();
+  if (step().before) return step().before.get();
   return index_ > 0 ? &lesson_->steps[index_ - 1] : nullptr;
 }
 

@@ -6,7 +6,7 @@
 namespace warpslot {
 
 /// Where the user is in a lesson. It puts each step's scenario into the workspace and plays it. While a step asks its
-/// question, the step before stays on show, so that nothing gives the answer away.
+/// question, its starting point or the step before is on show, so that nothing gives the answer away.
 class LessonSession : public QObject {
   Q_OBJECT
 

@@ -23,6 +23,17 @@ double comfortableHeight(const LiveFigure& view, double width) {
   return height + (view.kind().id == "sm" ? 0 : legendHeight(figure->legend(lightTheme()), width) + 6);
 }
 
+const TimelineFigure* timelineOf(const LiveFigure* view) {
+  return view->figure() != nullptr ? view->figure()->timeline() : nullptr;
+}
+
+/// The view that says most about the same moment; empty if there is none.
+std::string_view companionOf(std::string_view view) {
+  if (view == "sm" || view == "warps" || view == "banks") return "slots";
+  if (view == "slots" || view == "blocks" || view == "coalescing") return "warps";
+  return view == "threads" ? "lanes" : "";
+}
+
 }  // namespace
 
 Stage::Stage(LessonSession& session, const QString& name)
@@ -149,20 +160,28 @@ void Stage::applyStaging() {
   std::vector<const FigureKind*> wanted;
   wanted.reserve(staging.views.size());
   for (const std::string& id : staging.views) wanted.push_back(&findFigure(id));
-  // Alone in a tall pane the SM diagram would be stretched, so its slots take the spare room.
-  if (staging.views == std::vector<std::string>{"sm"} && height() > 0.6 * width())
-    wanted.push_back(&findFigure("slots"));
   for (const Pane& pane : panes_) {
     pane.view->setPartition(staging.partition);
     pane.view->verticalScrollBar()->setValue(0);
   }
   showResult();
+  panes_.front().view->setKind(*wanted.front());
+  if (const std::string_view other = companionOf(wanted.front()->id);
+      wanted.size() == 1 && !other.empty() && hasRoomBelow(*panes_.front().view)) {
+    wanted.push_back(&findFigure(other));
+  }
   setKinds(wanted);
   for (LiveFigure* view : views()) {
-    const TimelineFigure* timeline = view->figure() != nullptr ? view->figure()->timeline() : nullptr;
+    const TimelineFigure* timeline = timelineOf(view);
     if (timeline == nullptr || timeline->unit() != "cycle") continue;
     view->showColumns({0, static_cast<double>(staging.cycles > 0 ? staging.cycles : timeline->columns())});
   }
+}
+
+bool Stage::hasRoomBelow(const LiveFigure& view) const {
+  if (view.figure() == nullptr || height() < 0.6 * width()) return false;
+  // The SM diagram would stretch to fill any height.
+  return view.kind().id == "sm" || comfortableHeight(view, width() / most_) * most_ < 0.5 * height();
 }
 
 void Stage::holdColumns() {
@@ -188,7 +207,7 @@ void Stage::showResult() {
   const Scenario& scenario = subject->scenario();
   const std::string workload = fmt::format("{} on {}", describeWorkload(scenario), listed(chips));
   const Verdict verdict = verdictOf(*subject->analysis);
-  say(figure_, std::string(before ? "Before: " : "") + (withResult ? verdict.figure : ""));
+  say(figure_, !withResult ? "" : before ? "Before: " + verdict.figure : verdict.figure);
   say(meaning_, !withResult ? workload : brief_ ? verdict.meaning + " (simulated)" : verdict.meaning);
   const std::string settings = describeSettings(scenario);
   const std::string standing = standingOf(subject->runs());
@@ -242,7 +261,12 @@ void Stage::fit() {
   const bool beside = shown.size() > 1 && largest(false) < 1.15 && largest(true) > 1.2 * largest(false);
   const double zoom = largest(beside);
   split_->setDirection(beside ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+  double labelWidth = 0;
+  for (const LiveFigure* view : shown) {
+    if (const TimelineFigure* timeline = timelineOf(view)) labelWidth = std::max(labelWidth, timeline->labelWidth());
+  }
   for (int i = 0; i < std::ssize(shown); ++i) {
+    shown[i]->setLeastLabelWidth(beside || shown.size() == 1 ? 0 : labelWidth);
     shown[i]->setMagnification(zoom);
     split_->setStretch(i, beside ? 1 : static_cast<int>(heightOf(shown[i], room.width(), zoom)));
   }

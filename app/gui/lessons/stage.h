@@ -39,6 +39,7 @@ class Stage : public QWidget {
   Pane makePane(const QString& name);
   void followLesson();
   void applyStaging();
+  bool hasRoomBelow(const LiveFigure& view) const;
   void holdColumns();
   void showResult();
   bool measuredLive() const;

@@ -41,6 +41,10 @@ void LiveFigure::setOverlayShown(bool shown) {
   if (std::exchange(overlayShown_, shown) != shown) rebuild();
 }
 
+void LiveFigure::setLeastLabelWidth(double width) {
+  if (std::exchange(leastLabelWidth_, width) != width) rebuild();
+}
+
 void LiveFigure::showEvent(QShowEvent* event) {
   FigureView::showEvent(event);
   if (outdated_) rebuild();
@@ -56,6 +60,7 @@ void LiveFigure::rebuild() {
   if (subject) {
     subject->run = kind_->oneChip ? run_ : kEvery;
     subject->partition = partition_;
+    subject->leastLabelWidth = leastLabelWidth_;
     if (!overlayShown_) subject->overlay = nullptr;
     setFigure(kind_->make(*std::move(subject)));
   }

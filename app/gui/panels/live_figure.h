@@ -22,6 +22,7 @@ class LiveFigure : public FigureView {
   void setPartition(int partition);
   /// A lesson keeps a measurement back until its last step.
   void setOverlayShown(bool shown);
+  void setLeastLabelWidth(double width);
   /// While this is on, a click puts the spotlight on a warp or pipe.
   void setSpotlighting(bool on) { spotlighting_ = on; }
 
@@ -39,6 +40,7 @@ class LiveFigure : public FigureView {
   const FigureKind* kind_;
   int run_ = 0;
   int partition_ = 0;
+  double leastLabelWidth_ = 0;
   bool spotlighting_ = false;
   bool overlayShown_ = true;
   bool outdated_ = true;

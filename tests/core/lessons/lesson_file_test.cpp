@@ -73,6 +73,9 @@ TEST(LessonFile, AFaultIsRefusedOnItsLine) {
       {"text = 'x'\nanswer = 'a'", "'answer' needs a 'question'"},
       {"text = 'x'\nrecorded = 'lean'", "no recording ships"},
       {"text = 'x'\ncontrol = []", "did you mean 'controls'"},
+      {"text = 'x'\nbefore.cycles = 8", "'before' needs a 'question'"},
+      {asks + "before.scenario.warps = 48", "line 12"},
+      {asks + "before.ilp = 1", "line 12"},
       {asks + "choices = ['a', 'b']", "correct"},
       {asks + "choices = ['a', 'b']\ncorrect = 3", "line 13"},
       {asks + "choices = ['a']\ncorrect = 1", "from 2 to 6 choices"}};
