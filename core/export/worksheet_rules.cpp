@@ -27,7 +27,18 @@ const char* policyRule(const Trace& trace, Policy policy) {
            "issued least. It counts a few cycles late, so the key may order the warps otherwise.";
   if (policy == Policy::RoundRobin) return "Of the ready warps it takes the next after the one that issued last.";
   if (policy == Policy::GreedyThenOldest) return "It stays with a warp while it can, then takes the lowest ready one.";
-  return "It stays with a warp while it can, then takes the ready warp that has waited longest (the lowest, in a tie).";
+  return "It stays with a warp while it can, up to the end of the loop, then takes the ready warp that has waited "
+         "longest (the lowest, in a tie).";
+}
+
+/// Whether one instruction's second pipe is the only one of another.
+bool competesForAPipe(const Program& program) {
+  return std::ranges::any_of(program.operations, [&](const Operation& choosy) {
+    return choosy.pipes.size() == 2 && !choosy.together &&
+           std::ranges::any_of(program.operations, [&](const Operation& needy) {
+             return needy.pipes.size() == 1 && needy.pipes.front() == choosy.pipes.back();
+           });
+  });
 }
 
 std::string operationRule(const Trace& trace, const Issue& issue) {
@@ -72,6 +83,9 @@ std::string carriedRule(const Program& program) {
 
 WorksheetRules worksheetRules(const Trace& trace, Policy policy, int partition, Cycle lastCycle) {
   WorksheetRules rules{{schedulerRule(trace, partition), policyRule(trace, policy)}};
+  if (policy == Policy::Hardware && !trace.program->compiled && competesForAPipe(*trace.program))
+    rules.machine.emplace_back(
+        "A warp that would need its second pipe gives way to a ready warp that has only that one.");
   std::set<std::string> described;
   std::size_t reached = 0;
   for (const Issue& issue : trace.issues[partition]) {

@@ -74,11 +74,11 @@ class ChipFigure : public Figure {
   }
 
   void paintBackdrop(Canvas& canvas, const QRectF& rect) const override {
-    paintHeadline(
-        canvas, rect,
-        fmt::format("{} in {} waves of {}:", counted(waves_.grid, "block"),
-                    decimal(static_cast<double>(waves_.grid) / waves_.waveBlocks(), 2), grouped(waves_.waveBlocks())),
-        fmt::format("the chip works at {} of its full pace", percent(waves_.efficiency())));
+    paintHeadline(canvas, rect,
+                  fmt::format("{} in {} {} of {}:", counted(waves_.grid, "block"),
+                              decimal(static_cast<double>(waves_.grid) / waves_.waveBlocks(), 2),
+                              waves_.grid == waves_.waveBlocks() ? "wave" : "waves", grouped(waves_.waveBlocks())),
+                  fmt::format("the chip works at {} of its full pace", percent(waves_.efficiency())));
     paintChart(canvas, ChipLayout(rect, waves_.sms).chart);
   }
 

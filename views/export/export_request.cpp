@@ -69,6 +69,12 @@ Scene::Scene(ExportRequest request) : request_(std::move(request)) {
     if (!kind->oneChip) subject.run = kEvery;
     figures_.push_back(kind->make(std::move(subject)));
   }
+  // Two slot views line their columns up.
+  if (figures_.size() < 2 || figures_[0]->timeline() == nullptr || figures_[1]->timeline() == nullptr) return;
+  const std::size_t narrower = figures_[0]->timeline()->labelWidth() < figures_[1]->timeline()->labelWidth() ? 0 : 1;
+  Subject subject = figures_[narrower]->subject();
+  subject.leastLabelWidth = figures_[1 - narrower]->timeline()->labelWidth();
+  figures_[narrower] = views[narrower]->make(std::move(subject));
 }
 
 const Figure& Scene::leading() const {

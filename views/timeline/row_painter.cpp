@@ -15,7 +15,7 @@ bool isDimmed(const Cell& cell, const Trace& trace, const Row& row, const Viewpo
 }
 
 void paintCaption(Canvas& canvas, const QRectF& rect, const Cell& cell, const QColor& fill, const Trace& trace,
-                  const Row& row, int size) {
+                  const Row& row, int size, double span) {
   if (row.caption == Row::Caption::None || rect.height() < 8 || rect.width() < 7) return;
   const TextStyle style{std::min(size, static_cast<int>(rect.height()) - 1), cell.issue != nullptr, textOn(fill)};
   const QRectF room = rect.width() > 14 ? rect.adjusted(1.5, 0, -1.5, 0) : rect;
@@ -28,8 +28,8 @@ void paintCaption(Canvas& canvas, const QRectF& rect, const Cell& cell, const QC
   const std::string_view base = std::string_view(opcode).substr(0, opcode.find('.'));
   const std::string_view letter = infoOf(cell.ink.workClass()).letter;
   if (row.caption == Row::Caption::Warp) {
-    // Digits differ in width, and a row in which only some warps are named would look like two kinds of cell.
-    const bool named = canvas.widthOf("W0", style) <= room.width();
+    // Digits and rounded cells differ in width, and a row that named only some warps would look like two kinds of cell.
+    const bool named = canvas.widthOf("W0", style) + 6 <= span;
     const std::string warp = named ? fmt::format("W{}", cell.warp) : std::string(letter);
     canvas.textThatFits(room, {rect.width() > 80 ? fmt::format("{} {}", warp, base) : warp, warp, letter}, style);
   } else {
@@ -89,7 +89,8 @@ void paintCells(Canvas& canvas, const ColumnAxis& axis, std::span<const Timeline
       const CellRow::Fill& fill = fills[i].fills[k];
       const QRectF rect = cellRect(axis, rowRect, fill.start, fill.end, fill.part);
       if (cell.ink.isEmpty() || rect.isEmpty()) continue;
-      paintCaption(canvas, rect, cell, fill.colour, *section->trace, *row, size);
+      paintCaption(canvas, rect, cell, fill.colour, *section->trace, *row, size,
+                   axis.columnWidth() * static_cast<double>(fill.end - fill.start));
       if (cell.issue == nullptr || row->caption != Row::Caption::Instruction || rect.width() < 6) continue;
       if (cell.issue->bankConflicts > 0) paintConflictMark(canvas, rect);
       if (cell.issue->reuseHits != 0) paintReuseMark(canvas, rect);

@@ -30,8 +30,7 @@ const TimelineFigure* timelineOf(const LiveFigure* view) {
 /// The view that says most about the same moment; empty if there is none.
 std::string_view companionOf(std::string_view view) {
   if (view == "sm" || view == "warps" || view == "banks") return "slots";
-  if (view == "slots" || view == "blocks" || view == "coalescing") return "warps";
-  return view == "threads" ? "lanes" : "";
+  return view == "slots" || view == "blocks" || view == "coalescing" ? "warps" : "";
 }
 
 }  // namespace
@@ -167,7 +166,7 @@ void Stage::applyStaging() {
   showResult();
   panes_.front().view->setKind(*wanted.front());
   if (const std::string_view other = companionOf(wanted.front()->id);
-      wanted.size() == 1 && !other.empty() && hasRoomBelow(*panes_.front().view)) {
+      wanted.size() == 1 && staging.partition != kEvery && !other.empty() && hasRoomBelow(*panes_.front().view)) {
     wanted.push_back(&findFigure(other));
   }
   setKinds(wanted);

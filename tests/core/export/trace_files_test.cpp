@@ -87,6 +87,17 @@ TEST(Worksheet, GivesWhatIsNeededToSolveItAndTheAnswers) {
   EXPECT_THAT(answers.mainWait, testing::ContainsRegex("is wait .*: 3 cycles"));
 }
 
+TEST(Worksheet, StatesTheRuleForASharedPipeOnlyWhereItApplies) {
+  const auto rulesFor = [](std::string_view mix) {
+    const Chip chip = findChip("ga10x");
+    const auto program = std::make_shared<Program>(programOf({.mix = parseMix(mix)}, chip));
+    return worksheetRules(record(chip, program, Policy::Hardware, 2), Policy::Hardware, 0, 23).machine;
+  };
+  const auto statesIt = testing::Contains(testing::HasSubstr("gives way"));
+  EXPECT_THAT(rulesFor("fp32=4,imad=2"), statesIt);
+  EXPECT_THAT(rulesFor("fp32=4,int32=2"), testing::Not(statesIt));
+}
+
 TEST(DraftFolder, AppearsWholeOrNotAtAllAndReplacesNothing) {
   const ScratchFolder folder;
   DraftFolder(folder / "dropped/").write("a", "1");
