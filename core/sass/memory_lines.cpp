@@ -111,6 +111,7 @@ void parseLineSettings(std::string_view text, const Kernel& kernel, MemorySettin
   if (!at) refuse("the listing has no load or store at {}", excerpt(place));
   MemoryLine line = lineAt(kernel, *at, memory, placesOf(kernel, memory), laneStrides(kernel, pathThrough(kernel, {})));
   std::vector<std::string> ids;
+  ids.reserve(kLineFields.size());
   for (const LineField& field : kLineFields) ids.emplace_back(field.id);
   for (const std::string_view term : terms) {
     const std::size_t equals = term.find('=');

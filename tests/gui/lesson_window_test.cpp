@@ -1,9 +1,11 @@
 #include <gmock/gmock.h>
 #include <QAbstractButton>
 #include <QAccessible>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QScrollBar>
+#include <QSlider>
 #include <QTextBrowser>
 #include "app/gui/lessons/teaching.h"
 #include "app/gui/window/file_actions.h"

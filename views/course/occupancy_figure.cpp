@@ -87,6 +87,7 @@ class OccupancyFigure : public Figure {
   std::vector<QPointF> stops(const QRectF& rect, const Viewpoint& /*viewpoint*/) const override {
     const OccupancyLayout layout(rect);
     std::vector<QPointF> points;
+    points.reserve(kLimiters.size());
     for (const Limiter limiter : kLimiters) points.push_back(layout.bar(limiter).center());
     for (std::size_t i = 0; i < charts_.size(); ++i)
       std::ranges::copy(charts_[i].cliffs(layout.chart(i)), std::back_inserter(points));

@@ -110,7 +110,7 @@ CycleRange Scene::usualRange() const {
     default:
       break;
   }
-  const Viewpoint usual = usualViewpoint(leading(), request_.page.width);
+  Viewpoint usual = usualViewpoint(leading(), request_.page.width);
   const TimelineFigure* timeline = leading().timeline();
   if (timeline == nullptr)
     return request_.isAnimation() ? CycleRange{0, diagramCycles - 1} : CycleRange{usual.cycle, usual.cycle};
@@ -124,7 +124,7 @@ CycleRange Scene::usualRange() const {
 Viewpoint Scene::viewpointFor(const Figure& figure) const {
   const CycleRange shown = range();
   const TimelineFigure* timeline = figure.timeline();
-  const Viewpoint usual = usualViewpoint(figure, request_.page.width);
+  Viewpoint usual = usualViewpoint(figure, request_.page.width);
   if (timeline == nullptr) {
     if (unit() != "cycle") return usual;
     return {.cycle = leading().timeline() != nullptr ? shown.last : shown.first};

@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t kGifColours = 255;  // the last entry marks pixels that the frame before has too
 
 std::span<const QRgb> pixelsOf(const QImage& image) {
-  return {static_cast<const QRgb*>(static_cast<const void*>(image.constBits())),
+  return {reinterpret_cast<const QRgb*>(image.constBits()),
           static_cast<std::size_t>(image.sizeInBytes()) / sizeof(QRgb)};
 }
 

@@ -88,8 +88,8 @@ class Activity {
     constexpr double height = 15;
     const SmLayout::Partition& place = layout_.partitions[partition];
     const QRectF& warp = layout_.warps[issue.warp];
-    QPolygonF path({{warp.center().x(), warp.bottom() + height / 2 - 3},
-                    {place.registers.center().x(), place.scheduler.center().y()}});
+    QPolygonF path(QList<QPointF>{{warp.center().x(), warp.bottom() + height / 2 - 3},
+                                  {place.registers.center().x(), place.scheduler.center().y()}});
     path += layout_.wire(partition, layout_.unitOf(issue.pipe, partition));
     path.back().ry() = std::max(path.back().y() - height / 2 - 2, path[path.size() - 2].y() - 5);
     // It arrives before the cycle ends, so that it can be read.

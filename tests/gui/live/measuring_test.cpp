@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <QComboBox>
 
 #include <QCheckBox>
 #include <QFileDialog>
