@@ -67,6 +67,21 @@ TEST(DisplayProgram, AskedForGlWhereThereIsNoneItUsesThePainter) {
   EXPECT_THAT(program.process.readAllStandardError().toStdString(), testing::HasSubstr("no OpenGL"));
 }
 
+TEST(DisplayProgram, ADriverThatWillNotLoadLeavesThePainter) {
+  const ScratchFolder drivers;
+  for (const char* name : {"libGLX_mesa.so.0", "libGLX_indirect.so.0"}) drivers.write(name, "no library");
+  RunningProgram program({}, "LD_LIBRARY_PATH", qs(drivers.path().string()));
+  EXPECT_TRUE(program.comesToShow(lightTheme().of(WorkClass::Int32), 12'000));
+  EXPECT_EQ(program.quit(), 0);
+}
+
+TEST(DisplayProgram, AskedForGlItFindsIt) {
+  RunningProgram program({"--renderer", "gl"});
+  EXPECT_TRUE(program.comesToShow(lightTheme().of(WorkClass::Int32), 12'000));
+  EXPECT_EQ(program.quit(), 0);
+  EXPECT_THAT(program.process.readAllStandardError().toStdString(), testing::Not(testing::HasSubstr("no OpenGL")));
+}
+
 TEST(Program, ABadFlagOrFileIsRefusedBeforeAnyWindowOpens) {
   const ScratchFolder folder;
   const ProgramRun misspelt = runProgram("warpslot", {"--arch", "RTX 3800"});

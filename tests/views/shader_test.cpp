@@ -11,7 +11,7 @@ namespace {
 
 QImage shownWith(Renderer renderer, const Subject& subject, const char* id, const Theme& theme, ColumnRange columns,
                  double magnification) {
-  chooseRenderer(renderer);
+  chooseRenderer(renderer, probeGl());
   FigureView view;
   view.useShadersIfChosen();
   view.setTheme(theme);
@@ -26,7 +26,7 @@ QImage shownWith(Renderer renderer, const Subject& subject, const char* id, cons
   QTest::qWait(30);
   const auto* shaded = dynamic_cast<ShaderViewport*>(view.viewport());
   EXPECT_EQ(shaded != nullptr && shaded->hasDrawn(), renderer == Renderer::Gl);
-  chooseRenderer(Renderer::Raster);
+  chooseRenderer(Renderer::Raster, "");
   return view.screen()->grabWindow(view.winId()).toImage();
 }
 
@@ -34,7 +34,7 @@ QImage shownWith(Renderer renderer, const Subject& subject, const char* id, cons
 
 // Suites named Display... run under Xvfb.
 TEST(DisplayRenderers, TheShaderDrawsThePaintersPicture) {
-  ASSERT_TRUE(chooseRenderer(Renderer::Gl)) << "this test needs GL, if only Mesa's software renderer";
+  ASSERT_TRUE(chooseRenderer(Renderer::Gl, probeGl())) << "this test needs GL, if only Mesa's software renderer";
   // Pascal dual-issues and Turing leaves slots empty.
   const Subject subject =
       subjectOf({.chips = {{"gp10x"}, {"tu10x"}}, .mix = parseMix("fp32=40,int32=12,sfu=4,shared=4")});
@@ -52,6 +52,14 @@ TEST(DisplayRenderers, TheShaderDrawsThePaintersPicture) {
   compare("slots", lightTheme(), {0, 36}, 1);
   compare("slots", darkTheme(), {40.4, 150}, 1);
   compare("warps", lightTheme(), {10.5, 20}, 2);
+}
+
+TEST(Renderers, TheShaderIsChosenOnHardwareOrOnRequest) {
+  EXPECT_TRUE(chooseRenderer(Renderer::Automatic, "AMD Radeon RX 6600"));
+  EXPECT_TRUE(chooseRenderer(Renderer::Gl, "llvmpipe"));
+  EXPECT_FALSE(chooseRenderer(Renderer::Automatic, "llvmpipe"));
+  EXPECT_FALSE(chooseRenderer(Renderer::Gl, ""));
+  EXPECT_FALSE(chooseRenderer(Renderer::Raster, "AMD Radeon RX 6600"));
 }
 
 TEST(Renderers, SoftwareGlIsKnownByItsName) {

@@ -4,7 +4,6 @@
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
 #include <algorithm>
-#include <optional>
 #include "core/base/text.h"
 
 namespace warpslot {
@@ -12,20 +11,19 @@ namespace {
 
 bool shadersChosen = false;
 
-/// The name of the GL renderer, if a context can be made. Showing a GL widget without one would crash.
-std::optional<std::string> probeGl() {
+}  // namespace
+
+std::string probeGl() {
   QOpenGLContext context;
-  if (!context.create() || context.format().majorVersion() < 2) return std::nullopt;
+  if (!context.create() || context.format().majorVersion() < 2) return {};
   QOffscreenSurface surface;
   surface.create();
-  if (!context.makeCurrent(&surface)) return std::nullopt;
+  if (!context.makeCurrent(&surface)) return {};
   const auto* name = reinterpret_cast<const char*>(context.functions()->glGetString(GL_RENDERER));
-  std::optional<std::string> found = name != nullptr ? std::optional<std::string>(name) : std::nullopt;
+  std::string found = name != nullptr ? name : "";
   context.doneCurrent();
   return found;
 }
-
-}  // namespace
 
 Renderer parseRenderer(std::string_view name) {
   return static_cast<Renderer>(chooseName("renderer", name, {"auto", "gl", "raster"}));
@@ -38,9 +36,8 @@ bool isSoftwareGl(std::string_view rendererName) {
       [&](const char* sign) { return name.find(sign) != std::string::npos; });
 }
 
-bool chooseRenderer(Renderer wanted) {
-  const std::optional<std::string> gl = wanted == Renderer::Raster ? std::nullopt : probeGl();
-  shadersChosen = gl && (wanted == Renderer::Gl || !isSoftwareGl(*gl));
+bool chooseRenderer(Renderer wanted, std::string_view gl) {
+  shadersChosen = !gl.empty() && (wanted == Renderer::Gl || (wanted == Renderer::Automatic && !isSoftwareGl(gl)));
   return shadersChosen;
 }
 

@@ -8,6 +8,7 @@
 #include "app/gui/listing/listing_tab.h"
 #include "app/gui/window/features.h"
 #include "app/gui/window/file_actions.h"
+#include "app/gui/window/gl_probe.h"
 #include "app/options/workload_options.h"
 #include "core/base/text.h"
 #include "core/lessons/lesson_file.h"
@@ -29,6 +30,7 @@ struct WindowOptions {
   std::optional<std::string> lesson;
   std::optional<std::string> step;
   bool present = false;
+  bool probeGl = false;
 };
 
 /// The file named without a flag goes to the flag for its kind. Other kinds are left for the window to open.
@@ -84,7 +86,11 @@ int runWindow(WindowOptions options) {
   requireDisplay();
 
   const auto application = startApplication();
-  if (!chooseRenderer(renderer) && renderer == Renderer::Gl)
+  if (options.probeGl) {
+    printGlRenderer();
+    return 0;
+  }
+  if (!chooseRenderer(renderer, renderer == Renderer::Raster ? "" : probeGlApart()) && renderer == Renderer::Gl)
     fmt::print(stderr, "warpslot: there is no OpenGL here, so the painter draws the slot views\n");
   const auto window = makeWindow(scenario);
   Workspace& workspace = window->workspace();
@@ -113,6 +119,7 @@ void addWindowCommand(Command& program) {
   program.option("--view", "VIEW", "The view to start with", options->view);
   program.option("--theme", "NAME", "light or dark", options->theme);
   program.option("--renderer", "NAME", "gl, raster or auto: what draws the slot views", options->renderer);
+  program.flag(kProbeGlFlag, "Print the name of the OpenGL renderer, if there is one, and exit", options->probeGl);
   program.option("--lesson", "ID|FILE", "A lesson to open; `warpslot-cli lessons` lists them", options->lesson);
   program.option("--step", "N", "The step of that lesson to start at", options->step);
   program.flag("--present", "Start in presenter mode", options->present);
