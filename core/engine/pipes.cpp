@@ -18,7 +18,7 @@ Pipes::Pipes(const Chip& chip, bool compiled)
   }
 }
 
-Booking Pipes::book(const Step& step, int partition, int warp, Cycle now) {
+Booking Pipes::book(const PlannedStep& step, int partition, int warp, Cycle now) {
   const Operation& operation = *step.operation;
   const Dispatch& dispatch = operation.dispatch;
   View& view = views_[partition];
@@ -44,7 +44,7 @@ Booking Pipes::book(const Step& step, int partition, int warp, Cycle now) {
   return booking;
 }
 
-void Pipes::hold(int pipe, int partition, const Booking& booking, const Step& step) {
+void Pipes::hold(int pipe, int partition, const Booking& booking, const PlannedStep& step) {
   const Cycle end = booking.start + booking.busy;
   View& view = views_[partition];
   view.busyCycles[pipe] += booking.busy;
@@ -62,7 +62,7 @@ void Pipes::hold(int pipe, int partition, const Booking& booking, const Step& st
   }
 }
 
-void Pipes::serveFromMemory(const Step& step, int partition, int warp, Cycle now, Booking& booking) {
+void Pipes::serveFromMemory(const PlannedStep& step, int partition, int warp, Cycle now, Booking& booking) {
   const MemoryAccess& access = step.instruction->memory;
   if (access.sectors > 0) booking.start = std::max(booking.start, memory_.acceptsFrom());
   if (const int fed = arch_.pipes[booking.pipe].feeds; fed >= 0) {

@@ -33,9 +33,9 @@ class Pipes {
 
   View& viewOf(int partition) { return views_[partition]; }
   /// The step's gate is open.
-  Booking book(const Step& step, int partition, int warp, Cycle now);
+  Booking book(const PlannedStep& step, int partition, int warp, Cycle now);
 
-  static Booking bookPlain(const Step& step, View& view, Cycle now) {
+  static Booking bookPlain(const PlannedStep& step, View& view, Cycle now) {
     const int pipe = view.acceptsFrom[step.firstPipe] <= now ? step.firstPipe : step.secondPipe;
     view.acceptsFrom[pipe] = now + step.interval - step.banks.freeze;
     view.busyCycles[pipe] += step.interval;
@@ -53,8 +53,8 @@ class Pipes {
   };
 
   Cycle& freeAt(int pipe, int partition) { return freeAt_[pipe][arch_.pipes[pipe].shared ? 0 : partition]; }
-  void hold(int pipe, int partition, const Booking& booking, const Step& step);
-  void serveFromMemory(const Step& step, int partition, int warp, Cycle now, Booking& booking);
+  void hold(int pipe, int partition, const Booking& booking, const PlannedStep& step);
+  void serveFromMemory(const PlannedStep& step, int partition, int warp, Cycle now, Booking& booking);
 
   const Architecture& arch_;
   bool compiled_;

@@ -44,9 +44,9 @@ int sourceRegistersOf(const Instruction& instruction) {
   return std::max(count, 1);
 }
 
-Step stepOf(const Architecture& arch, const Program& program, const Instruction& instruction) {
+PlannedStep stepOf(const Architecture& arch, const Program& program, const Instruction& instruction) {
   const Operation& operation = program.operationOf(instruction);
-  Step step{.instruction = &instruction, .operation = &operation};
+  PlannedStep step{.instruction = &instruction, .operation = &operation};
   step.firstPipe = operation.pipes.front();
   step.secondPipe = operation.pipes.back();
   step.interval = arch.intervalOf(operation, step.firstPipe);
@@ -89,15 +89,15 @@ void keep(TimeRing& ring, int iterations, Plan& plan) {
 
 void linkWaits(const Architecture& arch, Plan& plan) {
   const auto ringOf = [&](const Dependency& dependency) -> TimeRing& {
-    Step& producer = plan.steps[dependency.producer];
+    PlannedStep& producer = plan.steps[dependency.producer];
     return dependency.untilRead ? producer.read : producer.result;
   };
-  for (const Step& step : plan.steps) {
+  for (const PlannedStep& step : plan.steps) {
     for (const Dependency& dependency : step.instruction->dependencies) {
       keep(ringOf(dependency), dependency.iterationsBack, plan);
     }
   }
-  for (Step& step : plan.steps) {
+  for (PlannedStep& step : plan.steps) {
     for (const Dependency& dependency : step.instruction->dependencies) {
       step.waits.push_back({ringOf(dependency), dependency.iterationsBack, dependency.extraCycles,
                             holdOn(arch, *plan.steps[dependency.producer].operation)});
@@ -108,13 +108,13 @@ void linkWaits(const Architecture& arch, Plan& plan) {
 /// A source that is not yet in its bank cannot be read ahead, so each is told where to find its producer's time.
 void linkSources(const Timing& timing, Plan& plan) {
   struct Write {
-    Step* step = nullptr;
+    PlannedStep* step = nullptr;
     Cycle at = 0;  ///< by the stall counts alone
   };
   std::map<int, Write> latest;
   Cycle now = 0;
   for (int lap = 0; lap < 2; ++lap) {
-    for (Step& step : plan.steps) {
+    for (PlannedStep& step : plan.steps) {
       std::array<int, kMaxBanks> forwarded{};
       for (BankUse::Source& source : step.banks.sources) {
         const auto [producer, at] = latest[source.number];

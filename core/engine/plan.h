@@ -47,7 +47,7 @@ struct Wait {
 };
 
 /// An instruction, with all that the engine would otherwise look up each time that it issues.
-struct Step {
+struct PlannedStep {
   const Instruction* instruction = nullptr;
   const Operation* operation = nullptr;
   int gate = 0;
@@ -79,7 +79,7 @@ struct Step {
 struct Plan {
   Plan(const Architecture& arch, const Program& program);
 
-  std::vector<Step> steps;
+  std::vector<PlannedStep> steps;
   std::vector<Gate> gates;
   /// In a mix, pairs of gates: the second choice of the first is the only choice of the second.
   std::vector<std::pair<int, int>> rivals;

@@ -169,7 +169,7 @@ template <bool Recording>
 void Scheduler<Recording>::issue(int member, Cycle now, Cycle tick) {
   Warp& warp = warps_[member];
   for (bool second = false;; second = true) {
-    const Step& step = *warp.step;
+    const PlannedStep& step = *warp.step;
     waiting_[step.gate].warps &= ~only(member);
     const Booking booking =
         step.plain ? Pipes::bookPlain(step, view_, now) : sm_.pipes.book(step, partition_, warp.id, now);
@@ -239,7 +239,7 @@ bool Scheduler<Recording>::advance(Warp& warp) {
 }
 
 template <bool Recording>
-void Scheduler<Recording>::sleep(int member, const Step& issued, Cycle now, Cycle tick) {
+void Scheduler<Recording>::sleep(int member, const PlannedStep& issued, Cycle now, Cycle tick) {
   Warp& warp = warps_[member];
   Cycle ticks = issued.stall;
   if (!warp.step->waits.empty() || issued.fetchDelay > 0 || warp.ticket != 0) {

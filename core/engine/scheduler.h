@@ -56,7 +56,7 @@ class Scheduler {
     int id = 0;
     const int* route = nullptr;
     Cycle* times = nullptr;
-    const Step* step = nullptr;
+    const PlannedStep* step = nullptr;
     int next = -1;
     int iteration = 0;
     Cycle lastResult = 0;
@@ -83,7 +83,7 @@ class Scheduler {
   bool issuesAgain(int member, Cycle now);
   void freeze(Cycle now, int cycles);
   bool advance(Warp& warp);
-  void sleep(int member, const Step& issued, Cycle now, Cycle tick);
+  void sleep(int member, const PlannedStep& issued, Cycle now, Cycle tick);
 
   void countThrottled(WarpSet throttled, Cycle now, Cycle cycles);
   void count(WarpSet members, WarpState state, Cycle now, Cycle cycles);
