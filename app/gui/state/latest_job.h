@@ -1,11 +1,12 @@
 #pragma once
 
-#include <QObject>
-#include <QThreadPool>
+#include <QTimer>
 #include <atomic>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <thread>
+#include <utility>
 
 namespace warpslot {
 
@@ -20,13 +21,14 @@ class LatestJob {
 
   /// `deliver` runs on the thread that made this job.
   LatestJob(Overtaken overtaken, std::function<void(T)> deliver) : overtaken_(overtaken), deliver_(std::move(deliver)) {
-    pool_.setMaxThreadCount(1);
+    finished_.setSingleShot(true);
+    QObject::connect(&finished_, &QTimer::timeout, &finished_, [this] { finish(); });
   }
   LatestJob(const LatestJob&) = delete;
   LatestJob& operator=(const LatestJob&) = delete;
   ~LatestJob() {
     cancel();
-    pool_.waitForDone();
+    if (worker_.joinable()) worker_.join();
   }
 
   void request(Work work) {
@@ -44,16 +46,14 @@ class LatestJob {
   void startNext() {
     running_ = true;
     cancelled_ = false;
-    pool_.start([this, work = std::exchange(waiting_, nullptr)] {
+    worker_ = std::thread([this, work = std::exchange(waiting_, nullptr)] {
       result_.emplace(work(cancelled_));
-      finished_.store(true, std::memory_order_release);
-      QMetaObject::invokeMethod(
-          &pool_, [this] { finish(); }, Qt::QueuedConnection);
+      QMetaObject::invokeMethod(&finished_, "start", Qt::QueuedConnection);
     });
   }
 
   void finish() {
-    if (!finished_.exchange(false, std::memory_order_acquire)) return;
+    worker_.join();
     std::optional<T> result = std::exchange(result_, std::nullopt);
     const bool wanted = !cancelled_;
     running_ = false;
@@ -66,9 +66,10 @@ class LatestJob {
   Work waiting_;
   bool running_ = false;
   std::atomic<bool> cancelled_ = false;
-  std::atomic<bool> finished_ = false;
   std::optional<T> result_;
-  QThreadPool pool_;
+  // All data changes hands as the thread starts and is joined, which ThreadSanitizer can see, unlike Qt's locks.
+  std::thread worker_;
+  QTimer finished_;
 };
 
 }  // namespace warpslot
