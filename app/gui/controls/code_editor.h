@@ -7,6 +7,8 @@ namespace warpslot {
 
 /// Monospaced text with line numbers, and errors marked on their lines.
 class CodeEditor : public QPlainTextEdit {
+  Q_OBJECT
+
  public:
   CodeEditor();
 
