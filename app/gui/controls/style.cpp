@@ -5,6 +5,7 @@
 #include <QIcon>
 #include <QPalette>
 #include <QStyleFactory>
+#include "app/gui/controls/program_path.h"
 #include "views/paint/fonts.h"
 
 static void registerWindowResources() {
@@ -53,8 +54,7 @@ QString styleSheetOf(const Theme& theme) {
 
 std::unique_ptr<QApplication> startApplication() {
   static int count = 1;
-  static std::string name = "warpslot";
-  static std::array<char*, 2> arguments{name.data(), nullptr};
+  static std::array<char*, 2> arguments{programPath().data(), nullptr};
   auto application = std::make_unique<QApplication>(count, arguments.data());
   registerWindowResources();
   loadFonts();
