@@ -34,17 +34,16 @@ class LatestJob {
   void request(Work work) {
     waiting_ = std::move(work);
     if (overtaken_ == Overtaken::Drop) cancelled_ = true;
-    if (!running_) startNext();
+    if (!busy()) startNext();
   }
   void cancel() {
     waiting_ = nullptr;
     cancelled_ = true;
   }
-  bool busy() const { return running_; }
+  bool busy() const { return worker_.joinable(); }
 
  private:
   void startNext() {
-    running_ = true;
     cancelled_ = false;
     worker_ = std::thread([this, work = std::exchange(waiting_, nullptr)] {
       result_.emplace(work(cancelled_));
@@ -56,7 +55,6 @@ class LatestJob {
     worker_.join();
     std::optional<T> result = std::exchange(result_, std::nullopt);
     const bool wanted = !cancelled_;
-    running_ = false;
     if (waiting_) startNext();
     if (wanted) deliver_(*std::move(result));
   }
@@ -64,7 +62,6 @@ class LatestJob {
   Overtaken overtaken_;
   std::function<void(T)> deliver_;
   Work waiting_;
-  bool running_ = false;
   std::atomic<bool> cancelled_ = false;
   std::optional<T> result_;
   // All data changes hands as the thread starts and is joined, which ThreadSanitizer can see, unlike Qt's locks.
